@@ -129,7 +129,8 @@ public final class PrivateServer implements AutoCloseable {
 
     private void inTurn(Work work) {
         synchronized (SHARES) {
-            // An interrupt closes a channel that waits for a lock, and a process that is told to end must still clean up.
+            // An interrupt closes a channel that waits for a lock, and a process that is told to end must still clean
+            // up.
             boolean interrupted = Thread.interrupted();
             try (FileChannel turn = lockFile("turn.lock")) {
                 turn.lock();
@@ -150,7 +151,8 @@ public final class PrivateServer implements AutoCloseable {
 
     private static Failure failure(Path folder, Exception cause) {
         String fault = cause instanceof AccessDeniedException
-                ? "no permission for " + cause.getMessage() + ". Run as its owner, or set `home` to a folder of your own."
+                ? "no permission for " + cause.getMessage()
+                        + ". Run as its owner, or set `home` to a folder of your own."
                 : String.valueOf(cause.getMessage());
         return new Failure("The embedded warehouse in " + folder + " cannot be used: " + fault, cause);
     }

@@ -90,7 +90,8 @@ class PrivateServerTest {
         try (PrivateServer server = PrivateServer.open(folder)) {
             String url = server.url("dw");
             value(url, "create table kept as select 7 as n; select 1");
-            String pid = Files.readAllLines(folder.resolve("data/postmaster.pid")).get(0);
+            String pid =
+                    Files.readAllLines(folder.resolve("data/postmaster.pid")).get(0);
             ProcessHandle.of(Long.parseLong(pid)).orElseThrow().destroyForcibly();
 
             await().ignoreExceptions().until(() -> value(server.url("dw"), "select n from kept"), "7"::equals);
@@ -103,7 +104,9 @@ class PrivateServerTest {
         Path copy = closed.resolve("copy");
         try (PrivateServer original = PrivateServer.open(folder)) {
             String url = original.url("dw");
-            assertThat(new ProcessBuilder("cp", "-R", folder.toString(), copy.toString()).start().waitFor())
+            assertThat(new ProcessBuilder("cp", "-R", folder.toString(), copy.toString())
+                            .start()
+                            .waitFor())
                     .isZero();
 
             try (PrivateServer copied = PrivateServer.open(copy)) {

@@ -63,7 +63,8 @@ public final class Cluster {
             create(account, bin);
         }
         disownStalePid();
-        StringBuilder options = new StringBuilder("-p " + choosePort() + " -h 127.0.0.1 -c " + label() + " -c unix_socket_directories=");
+        StringBuilder options = new StringBuilder(
+                "-p " + choosePort() + " -h 127.0.0.1 -c " + label() + " -c unix_socket_directories=");
         settings.forEach((name, value) -> options.append(" -c " + name + "=" + value));
         control(account, bin, "start", "--options=" + options);
     }
@@ -160,7 +161,7 @@ public final class Cluster {
     }
 
     private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
             return socket.isBound();
         } catch (IOException e) {
             return false;
@@ -229,7 +230,10 @@ public final class Cluster {
 
     private void control(Account account, Path bin, String action, String option) throws IOException {
         String pgCtl = bin.resolve("pg_ctl").toString();
-        run(account, action, List.of(pgCtl, action, "-s", "-t", "" + PATIENCE_SECONDS, "-D", account.pathTo(data), option));
+        run(
+                account,
+                action,
+                List.of(pgCtl, action, "-s", "-t", "" + PATIENCE_SECONDS, "-D", account.pathTo(data), option));
     }
 
     private void run(Account account, String action, List<String> command) throws IOException {

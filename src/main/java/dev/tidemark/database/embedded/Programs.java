@@ -116,7 +116,8 @@ final class Programs {
     private static void unpack(InputStream packed, Path home) throws IOException {
         Path parent = home.resolve("..").normalize();
         if (!Files.isDirectory(parent)) {
-            Files.setPosixFilePermissions(Files.createDirectories(parent), PosixFilePermissions.fromString("rwxr-xr-x"));
+            Files.setPosixFilePermissions(
+                    Files.createDirectories(parent), PosixFilePermissions.fromString("rwxr-xr-x"));
         }
         Path part = Files.createTempDirectory(parent, "unpacking");
         try {

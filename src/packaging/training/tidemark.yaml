@@ -1,0 +1,14 @@
+# What `train` runs: small, and through as many of the usual classes as it can.
+warehouse: embedded
+sources:
+  erp: embedded
+loads:
+  invoices: {kind: window, source: erp, table: public.invoice, target: fact.invoice, time: updated_at}
+  copies: {kind: mirror, source: erp, table: public.invoice, target: dim.invoice}
+jobs:
+  training:
+    steps:
+      - sql: >-
+          create table invoice (id bigint primary key, total numeric, updated_at timestamptz);
+          insert into invoice values (1, 9.5, '2024-01-01')
+      - parallel: [invoices, copies]
