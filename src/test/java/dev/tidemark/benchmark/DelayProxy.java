@@ -1,0 +1,81 @@
+package dev.tidemark.benchmark;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+
+/** Makes a port on the loopback address seem far away: bytes keep flowing, but each arrives half a round trip late. */
+final class DelayProxy implements AutoCloseable {
+    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final long delay;
+
+    /** No bytes mean the end of the stream. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Chunk(byte[] bytes, long due) {}
+
+    DelayProxy(int port, Duration roundTrip) throws IOException {
+        delay = roundTrip.toNanos() / 2;
+        untilClosed(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
+                forward(client, server);
+                forward(server, client);
+            }
+        });
+    }
+
+    int port() {
+        return listener.getLocalPort();
+    }
+
+    private void forward(Socket from, Socket to) throws IOException {
+        to.setTcpNoDelay(true);
+        BlockingQueue<Chunk> underWay = new ArrayBlockingQueue<>(1024);
+        untilClosed(() -> {
+            try {
+                InputStream in = from.getInputStream();
+                byte[] buffer = new byte[65_536];
+                for (int read = in.read(buffer); read > 0; read = in.read(buffer)) {
+                    underWay.put(new Chunk(Arrays.copyOf(buffer, read), System.nanoTime() + delay));
+                }
+            } finally {
+                underWay.put(new Chunk(new byte[0], 0));
+            }
+            return null;
+        });
+        untilClosed(() -> {
+            try (to) {
+                for (Chunk chunk = underWay.take(); chunk.bytes().length > 0; chunk = underWay.take()) {
+                    while (chunk.due() - System.nanoTime() > 0) {
+                        LockSupport.parkNanos(chunk.due() - System.nanoTime());
+                    }
+                    to.getOutputStream().write(chunk.bytes());
+                }
+            }
+            return null;
+        });
+    }
+
+    /** A closed socket ends the work with an exception, which the programs at either end see for themselves. */
+    private void untilClosed(Callable<Void> work) {
+        var unused = threads.submit(work);
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tidemark.benchmark;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every workload, in the order in which they run and are shown. */
+final class Workloads {
+    private Workloads() {}
+
+    static List<Workload> all() {
+        List<Workload> all = new ArrayList<>();
+        all.addAll(FirstLoad.workloads());
+        all.addAll(Reloads.workloads());
+
+        all.addAll(Verifying.workloads());
+
+        all.addAll(IdleRuns.workloads());
+
+        all.addAll(Shapes.workloads());
+        return all;
+    }
+}
