@@ -1,0 +1,70 @@
+package dev.tidemark.config;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** A YAML file that a user wrote, and the environment that its {@code {{env:NAME}}} placeholders read. */
+public record YamlFile(Path path, Map<String, String> environment) {
+    private static final int MOST_BYTES = 2 << 20;
+    private static final int DEEPEST = 30;
+    private static final int MOST_ALIASES = 2000;
+
+    /** The file's one document, or nothing when it holds only blanks and comments. */
+    public Optional<Value> read() {
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new CoreSchema())
+                .setMaxAliasesForCollections(MOST_ALIASES)
+                .build();
+        try {
+            if (Files.size(path) > MOST_BYTES) {
+                throw fault(Optional.empty(), "the file is larger than the limit of 2 MiB.");
+            }
+            String text = Files.readString(path);
+            refuseDeepNesting(new Parse(settings).parseString(text));
+            return new Compose(settings).composeString(text).map(node -> new Value(this, node));
+        } catch (NoSuchFileException e) {
+            throw fault(Optional.empty(), "there is no such file. Name one with --config, or write one: tidemark init");
+        } catch (CharacterCodingException e) {
+            throw fault(Optional.empty(), "the file is not UTF-8. Save it as UTF-8.");
+        } catch (IOException e) {
+            throw fault(Optional.empty(), "the file cannot be read: " + e);
+        } catch (MarkedYamlEngineException e) {
+            // The exception's own message quotes the line, which may hold a password.
+            throw fault(e.getProblemMark(), "this is not valid YAML: " + e.getProblem());
+        } catch (YamlEngineException e) {
+            throw fault(Optional.empty(), "this is not valid YAML: " + e.getMessage());
+        }
+    }
+
+    private void refuseDeepNesting(Iterable<Event> events) {
+        int depth = 0;
+        for (Event event : events) {
+            if (event instanceof CollectionEndEvent) {
+                depth--;
+            } else if (event instanceof CollectionStartEvent && ++depth > DEEPEST) {
+                throw fault(event.getStartMark(), "this is nested deeper than the limit of " + DEEPEST + " levels.");
+            }
+        }
+    }
+
+    ConfigFault fault(Optional<Mark> mark, String message) {
+        String place = mark.map(at -> ":" + (at.getLine() + 1) + ":" + (at.getColumn() + 1))
+                .orElse("");
+        return new ConfigFault(path + place + ": " + message);
+    }
+}
