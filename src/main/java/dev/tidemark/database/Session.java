@@ -1,0 +1,304 @@
+package dev.tidemark.database;
+
+import dev.tidemark.Failure;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.copy.CopyOut;
+
+/**
+ * One connection, used by one thread at a time. A statement with no arguments is sent as it is, so a user's SQL may
+ * hold {@code ?}; one with arguments binds them to its {@code ?}s, a collection as an array of text.
+ */
+public final class Session implements AutoCloseable {
+    private static final int COPY_BUFFER = 1 << 16;
+    private static final int PROGRESS_ROWS = 4096;
+
+    private final String name;
+    private final Connection connection;
+    private final Consumer<String> log;
+
+    /**
+     * @param name what errors call this database
+     * @param log gets each statement
+     */
+    Session(String name, Connection connection, Consumer<String> log) {
+        this.name = name;
+        this.connection = connection;
+        this.log = log;
+    }
+
+    /** Work on the JDBC connection itself. */
+    @FunctionalInterface
+    public interface Call<T> {
+        T on(Connection connection) throws SQLException;
+    }
+
+    /** Writes the data of a COPY. */
+    @FunctionalInterface
+    public interface Feed {
+        void into(OutputStream sink) throws IOException;
+    }
+
+    /** For what the methods below do not cover. {@code sql} is what the statement log shows. */
+    public <T> T call(String sql, Call<T> call) {
+        log.accept(sql);
+        try {
+            return call.on(connection);
+        } catch (SQLException e) {
+            throw new DatabaseFailure(name, e);
+        }
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** Runs a statement, and gives the number of rows that it wrote. */
+    public long execute(String sql, @Nullable Object... arguments) {
+        return call(sql, unused -> {
+            try (Statement statement = run(sql, arguments)) {
+                return Math.max(0, statement.getLargeUpdateCount());
+            }
+        });
+    }
+
+    public <T> List<T> list(String sql, Row.Reader<T> reader, @Nullable Object... arguments) {
+        return call(sql, unused -> {
+            try (Statement statement = run(sql, arguments);
+                    ResultSet results = statement.getResultSet()) {
+                List<T> values = new ArrayList<>();
+                var row = new Row(results);
+                while (results.next()) {
+                    values.add(reader.read(row));
+                }
+                return values;
+            }
+        });
+    }
+
+    public <T> Optional<T> first(String sql, Row.Reader<T> reader, @Nullable Object... arguments) {
+        return list(sql, reader, arguments).stream().findFirst();
+    }
+
+    public <T> T one(String sql, Row.Reader<T> reader, @Nullable Object... arguments) {
+        return first(sql, reader, arguments).orElseThrow();
+    }
+
+    public long number(String sql, @Nullable Object... arguments) {
+        return one(sql, row -> row.number(1), arguments);
+    }
+
+    public boolean test(String sql, @Nullable Object... arguments) {
+        return one(sql, row -> row.flag(1), arguments);
+    }
+
+    private Statement run(String sql, @Nullable Object[] arguments) throws SQLException {
+        Statement statement = arguments.length == 0 ? connection.createStatement() : connection.prepareStatement(sql);
+        try {
+            if (statement instanceof PreparedStatement prepared && arguments.length > 0) {
+                for (int i = 0; i < arguments.length; i++) {
+                    prepared.setObject(i + 1, bindable(arguments[i]));
+                }
+                prepared.execute();
+            } else {
+                statement.setEscapeProcessing(false);
+                statement.execute(sql);
+            }
+            return statement;
+        } catch (SQLException e) {
+            statement.close();
+            throw e;
+        }
+    }
+
+    private static @Nullable Object bindable(@Nullable Object argument) {
+        if (argument instanceof Instant instant) {
+            return instant.atOffset(ZoneOffset.UTC);
+        }
+        if (argument instanceof Collection<?> elements) {
+            return elements.stream().map(String::valueOf).toArray(String[]::new);
+        }
+        return argument;
+    }
+
+    /** Runs a {@code COPY ... FROM STDIN}, and gives the number of rows. */
+    public long copyIn(String sql, Feed feed) {
+        return call(sql, unused -> {
+            CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
+            try {
+                var sink = new BufferedOutputStream(new CopySink(name, copy), COPY_BUFFER);
+                feed.into(sink);
+                sink.flush();
+                return copy.endCopy();
+            } catch (IOException e) {
+                throw new Failure(String.valueOf(e.getMessage()), e);
+            } finally {
+                cancelIfActive(copy);
+            }
+        });
+    }
+
+    private void cancelIfActive(CopyIn copy) {
+        try {
+            if (copy.isActive()) {
+                copy.cancelCopy();
+            }
+        } catch (SQLException e) {
+            // The fault that ended the feed is the one to report; a session that cannot cancel is of no more use.
+            abort();
+        }
+    }
+
+    /** Runs a {@code COPY ... TO STDOUT}. The sink gets one write a row. A fault in the sink ends this session. */
+    public long copyOut(String sql, OutputStream sink, LongConsumer progress) throws IOException {
+        log.accept(sql);
+        CopyOut copy = null;
+        try {
+            copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
+            long reported = 0;
+            int unreported = 0;
+            for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
+                sink.write(row);
+                if (++unreported == PROGRESS_ROWS) {
+                    progress.accept(unreported);
+                    reported += unreported;
+                    unreported = 0;
+                }
+            }
+            progress.accept(Math.max(0, copy.getHandledRowCount() - reported));
+            return copy.getHandledRowCount();
+        } catch (SQLException e) {
+            throw new DatabaseFailure(name, e);
+        } finally {
+            // The driver cannot leave a COPY OUT halfway: the rest of its rows would answer the next statement.
+            if (copy != null && copy.isActive()) {
+                abort();
+            }
+        }
+    }
+
+    public boolean inTransaction() {
+        try {
+            return !connection.getAutoCommit();
+        } catch (SQLException e) {
+            throw new DatabaseFailure(name, e);
+        }
+    }
+
+    public void begin() {
+        call("begin", unused -> {
+            connection.setAutoCommit(false);
+            return this;
+        });
+    }
+
+    public void commit() {
+        call("commit", unused -> {
+            connection.commit();
+            connection.setAutoCommit(true);
+            return this;
+        });
+    }
+
+    /** Ends any transaction. It never fails: a session that cannot roll back is closed, which rolls back too. */
+    public void rollback() {
+        try {
+            if (!connection.getAutoCommit()) {
+                log.accept("rollback");
+                connection.rollback();
+                connection.setAutoCommit(true);
+            }
+        } catch (SQLException e) {
+            abort();
+        }
+    }
+
+    /** Does the work in a transaction of its own, or as part of the one that is open. */
+    public <T> T transaction(Supplier<T> work) {
+        if (inTransaction()) {
+            return work.get();
+        }
+        begin();
+        try {
+            T result = work.get();
+            commit();
+            return result;
+        } finally {
+            rollback();
+        }
+    }
+
+    public void transaction(Runnable work) {
+        transaction(() -> {
+            work.run();
+            return this;
+        });
+    }
+
+    /**
+     * Commits schema changes on their own. While one waits for a lock, every reader of the table queues behind it, so
+     * each try gives up after a moment and lets them pass.
+     */
+    public void changeSchema(Duration patience, Runnable changes) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (true) {
+            try {
+                transaction(() -> {
+                    execute("set local lock_timeout = '50ms'");
+                    changes.run();
+                });
+                return;
+            } catch (DatabaseFailure failure) {
+                if (!failure.state().equals(DatabaseFailure.LOCK_NOT_AVAILABLE) || System.nanoTime() > deadline) {
+                    throw failure;
+                }
+                execute("select pg_sleep(0.25)");
+            }
+        }
+    }
+
+    public boolean isOpen() {
+        try {
+            return !connection.isClosed();
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
+    /** Cuts the connection, from any thread. Whatever it was doing fails, and the server rolls it back. */
+    public void abort() {
+        try {
+            connection.abort(Runnable::run);
+        } catch (SQLException e) {
+            log.accept("-- the connection did not close: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            connection.close();
+        } catch (SQLException e) {
+            abort();
+        }
+    }
+}
