@@ -34,7 +34,8 @@ public record Backup(Path file, Manifest manifest) {
         }
         try {
             Manifest manifest = ManifestJson.read(manifestFile);
-            return new Backup(name.endsWith(BackupName.MANIFEST) ? path.resolveSibling(manifest.file()) : path, manifest);
+            return new Backup(
+                    name.endsWith(BackupName.MANIFEST) ? path.resolveSibling(manifest.file()) : path, manifest);
         } catch (IOException e) {
             throw unreadable(manifestFile, e);
         }
@@ -97,7 +98,8 @@ public record Backup(Path file, Manifest manifest) {
             if (size != manifest.bytes()) {
                 throw new DamagedBackup(
                         file,
-                        "was cut short or edited: it has " + size + " bytes, and its manifest says " + manifest.bytes());
+                        "was cut short or edited: it has " + size + " bytes, and its manifest says "
+                                + manifest.bytes());
             }
             reader.read(stored);
             stored.transferTo(OutputStream.nullOutputStream());

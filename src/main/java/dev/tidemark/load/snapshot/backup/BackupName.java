@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 public record BackupName(String load, LocalDate date, Instant postedAt) {
     static final String MANIFEST = ".manifest.json";
 
-    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSSSSS'Z'", Locale.ROOT)
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
+                    "uuuuMMdd'T'HHmmss.SSSSSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
     private static final Pattern ENDING = Pattern.compile("\\.(csv|csv\\.gz|manifest\\.json)$");
     private static final Pattern NAME =

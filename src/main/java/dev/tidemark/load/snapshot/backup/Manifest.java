@@ -12,8 +12,7 @@ import java.util.stream.Stream;
  * @param bytes the size of the file, as it lies on disk
  * @param sha256 of the file, as it lies on disk
  */
-public record Manifest(
-        String load, Tags tags, boolean skipped, Layout layout, long rows, long bytes, String sha256) {
+public record Manifest(String load, Tags tags, boolean skipped, Layout layout, long rows, long bytes, String sha256) {
     static final int VERSION = 1;
 
     public BackupName name() {

@@ -89,7 +89,9 @@ class BackupFileTest {
         Backup backup = write(new Layout(List.of(new Field("=a,b", "text")), true, false), List.of(cell));
 
         String guarded = cell.startsWith("\"") ? "\"'" + cell.substring(1) : "'" + cell;
-        assertThat(Files.readString(backup.file())).startsWith("\uFEFF\"'=a,b\",").endsWith("\n" + guarded + END);
+        assertThat(Files.readString(backup.file()))
+                .startsWith("\uFEFF\"'=a,b\",")
+                .endsWith("\n" + guarded + END);
         assertThat(read(backup.file())).isEqualTo(cell + END);
     }
 
@@ -120,7 +122,9 @@ class BackupFileTest {
                         .write("open_ar", TAGS, false, layout, 3, csv -> csv.row("a,1\n".getBytes(UTF_8))))
                 .hasMessage("the warehouse holds 1 of the posting's 3 rows");
 
-        assertThat(folder.toFile().list()).containsExactlyInAnyOrder(good.manifest().file(), good.manifest().name().manifest());
+        assertThat(folder.toFile().list())
+                .containsExactlyInAnyOrder(
+                        good.manifest().file(), good.manifest().name().manifest());
         assertThat(read(good.file())).isEqualTo(String.join(END, ROWS) + END);
     }
 
@@ -128,7 +132,9 @@ class BackupFileTest {
     void aManifestSavedAgainByAnEditorStillOpens() throws IOException {
         Backup backup = write(new Layout(COLUMNS, true, false), ROWS);
         Path manifest = folder.resolve(backup.manifest().name().manifest());
-        Files.writeString(manifest, "\uFEFF" + Files.readString(manifest).replace("\n", "\r\n").replace("  ", "\t"));
+        Files.writeString(
+                manifest,
+                "\uFEFF" + Files.readString(manifest).replace("\n", "\r\n").replace("  ", "\t"));
 
         assertThat(Backup.open(manifest)).isEqualTo(backup);
     }
@@ -204,14 +210,36 @@ class BackupFileTest {
     /** Leaves the JSON valid, so that the checks behind the parser are reached. */
     private static byte[] swapValue(byte[] sound, Random random) {
         List<String> values = List.of(
-                "null", "true", "false", "0", "-1", "1e400", "1.5", "99999999999999999999", "[]", "{}", "[[1]]", "\"\"",
-                "\"integer\"", "\"2024-09-07\"", "\"+999999999-12-31\"", "\"+1000000000-12-31T23:59:59Z\"",
-                "\"2024-09-09T02:03:12.000450001Z\"", "\"../open_ar_2024-09-08_20240909T020312.000450Z.csv\"",
-                "\"open_ar_2024-09-08_20240909T020312.000450Z.csv.gz\"", "\"\\u0000\"", "\"\\ud800\"");
+                "null",
+                "true",
+                "false",
+                "0",
+                "-1",
+                "1e400",
+                "1.5",
+                "99999999999999999999",
+                "[]",
+                "{}",
+                "[[1]]",
+                "\"\"",
+                "\"integer\"",
+                "\"2024-09-07\"",
+                "\"+999999999-12-31\"",
+                "\"+1000000000-12-31T23:59:59Z\"",
+                "\"2024-09-09T02:03:12.000450001Z\"",
+                "\"../open_ar_2024-09-08_20240909T020312.000450Z.csv\"",
+                "\"open_ar_2024-09-08_20240909T020312.000450Z.csv.gz\"",
+                "\"\\u0000\"",
+                "\"\\ud800\"");
         String text = new String(sound, UTF_8);
-        var places = Pattern.compile("(?<= : )(\"[^\"]*\"|\\w+)").matcher(text).results().toList();
+        var places = Pattern.compile("(?<= : )(\"[^\"]*\"|\\w+)")
+                .matcher(text)
+                .results()
+                .toList();
         var place = places.get(random.nextInt(places.size()));
-        return (text.substring(0, place.start()) + values.get(random.nextInt(values.size())) + text.substring(place.end()))
+        return (text.substring(0, place.start())
+                        + values.get(random.nextInt(values.size()))
+                        + text.substring(place.end()))
                 .getBytes(UTF_8);
     }
 }

@@ -1,0 +1,27 @@
+package dev.tidemark.job;
+
+import dev.tidemark.Failure;
+import dev.tidemark.database.DatabaseFailure;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Turns whatever was thrown, through however many wrappers, into something that an operator can read. */
+public final class Faults {
+    private Faults() {}
+
+    public static Failure of(Throwable thrown) {
+        Throwable root = thrown;
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            root = cause;
+            if (cause instanceof Failure failure) {
+                return failure;
+            }
+            if (cause instanceof SQLException sql) {
+                return new DatabaseFailure("warehouse", sql);
+            }
+        }
+        StackTraceElement[] trace = root.getStackTrace();
+        return new Failure(
+                root + (root instanceof IOException || trace.length == 0 ? "" : " (at " + trace[0] + ")"), thrown);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.tidemark.job;
+
+import dev.tidemark.Failure;
+import dev.tidemark.control.Overrides;
+import dev.tidemark.database.Session;
+import dev.tidemark.load.Load;
+import dev.tidemark.load.LoadStatus;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Where everything stands: what {@code status}, the page and the MBeans show. It reads no history but the last run. */
+public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.Listed> overrides) {
+    /** The last run of a job, or the last step that ran a load. */
+    public record Last(
+            long run,
+            String state,
+            Instant startedAt,
+            @Nullable Instant endedAt,
+            long rowsWritten,
+            @Nullable String error) {}
+
+    public record JobView(String name, @Nullable Last last) {}
+
+    /**
+     * @param state the worst that applies: running, failed, interrupted, stale, incomplete, new or ok
+     * @param succeededAt when its last good run ended
+     */
+    public record LoadView(
+            String name,
+            String kind,
+            List<String> targets,
+            String state,
+            boolean stale,
+            @Nullable Instant succeededAt,
+            @Nullable Last last,
+            String position,
+            long backlog,
+            String waiting,
+            @Nullable String incomplete,
+            List<String> notes,
+            Map<String, Object> figures) {}
+
+    private static final String LAST_RUNS = """
+            select wanted, r.id, r.state, r.started_at, r.ended_at, r.rows_inserted + r.rows_updated + r.rows_deleted, r.error
+            from unnest(?::text[]) wanted join tidemark.runs r
+                on r.id = (select id from tidemark.run where name = wanted and verb = 'run' order by id desc limit 1)
+            """;
+    private static final String LAST_STEPS = """
+            select wanted, s.run,
+                case when s.state <> 'running' then s.state when tidemark.is_alive(s.run) then 'running' else 'interrupted' end,
+                s.started_at, s.ended_at, s.rows_inserted + s.rows_updated + s.rows_deleted, s.error
+            from unnest(?::text[]) wanted, lateral (select * from tidemark.run_step
+                where load = wanted and verb = 'run' and state <> 'skipped' order by id desc limit 1) s
+            """;
+
+    public static Overview read(Setup setup, Session warehouse) {
+        return read(
+                setup,
+                warehouse,
+                List.copyOf(setup.jobs().values()),
+                List.copyOf(setup.loads().values()));
+    }
+
+    public static Overview read(Setup setup, Session warehouse, List<Job> jobs, List<Load> loads) {
+        Map<String, Last> runs =
+                last(warehouse, LAST_RUNS, jobs.stream().map(Job::name).toList());
+        Map<String, Last> steps =
+                last(warehouse, LAST_STEPS, loads.stream().map(Load::name).toList());
+        Map<String, Instant> fresh = warehouse
+                .list(
+                        "select load, succeeded_at from tidemark.freshness",
+                        row -> Map.entry(row.text(1), row.instant(2)))
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        try (var inspector = new Inspector(setup, warehouse)) {
+            return new Overview(
+                    jobs.stream()
+                            .map(job -> new JobView(job.name(), runs.get(job.name())))
+                            .toList(),
+                    loads.stream()
+                            .map(load -> view(
+                                    load,
+                                    status(inspector, load),
+                                    steps.get(load.name()),
+                                    fresh.get(load.name()),
+                                    setup.clock().instant()))
+                            .toList(),
+                    new Overrides(warehouse).list(null, true));
+        }
+    }
+
+    private static Map<String, Last> last(Session warehouse, String sql, List<String> names) {
+        return warehouse
+                .list(
+                        sql,
+                        row -> Map.entry(
+                                row.text(1),
+                                new Last(
+                                        row.number(2),
+                                        row.text(3),
+                                        row.instant(4),
+                                        row.instantOrNull(5),
+                                        row.number(6),
+                                        row.textOrNull(7))),
+                        names)
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** One load's source being down must not hide the others. */
+    private static LoadStatus status(Inspector inspector, Load load) {
+        try {
+            return inspector.look(load, load::status);
+        } catch (Failure failure) {
+            return new LoadStatus(
+                    "unknown", 0, "", Optional.empty(), List.of(String.valueOf(failure.getMessage())), Map.of());
+        }
+    }
+
+    private static LoadView view(
+            Load load, LoadStatus status, @Nullable Last last, @Nullable Instant succeededAt, Instant now) {
+        boolean stale = succeededAt != null
+                && load.definition()
+                        .freshWithin()
+                        .map(within -> succeededAt.plus(within).isBefore(now))
+                        .orElse(false);
+        String state;
+        if (last != null && !last.state().equals("succeeded")) {
+            state = last.state();
+        } else {
+            state = stale
+                    ? "stale"
+                    : status.incomplete().isPresent() ? "incomplete" : succeededAt == null ? "new" : "ok";
+        }
+        return new LoadView(
+                load.name(),
+                load.definition().kind(),
+                load.targets().stream().map(Object::toString).toList(),
+                state,
+                stale,
+                succeededAt,
+                last,
+                status.position(),
+                status.backlog(),
+                status.waiting(),
+                status.incomplete().orElse(null),
+                status.notes(),
+                status.figures());
+    }
+}

@@ -1,0 +1,167 @@
+package dev.tidemark.job;
+
+import dev.tidemark.Console;
+import dev.tidemark.Misuse;
+import dev.tidemark.Words;
+import dev.tidemark.config.Config;
+import dev.tidemark.config.ConfigFault;
+import dev.tidemark.config.Key;
+import dev.tidemark.config.Shape;
+import dev.tidemark.config.Value;
+import dev.tidemark.config.YamlFile;
+import dev.tidemark.control.ControlSchema;
+import dev.tidemark.control.Declarations;
+import dev.tidemark.control.Declarations.Declaration;
+import dev.tidemark.database.Databases;
+import dev.tidemark.database.Session;
+import dev.tidemark.load.Definition;
+import dev.tidemark.load.Kind;
+import dev.tidemark.load.Load;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A whole configuration, read and found valid, with the clock and the console that its runs use. */
+public record Setup(
+        Config config,
+        Databases databases,
+        Map<String, Load> loads,
+        Map<String, Job> jobs,
+        Clock clock,
+        Console console)
+        implements AutoCloseable {
+
+    public static final Key<Value> ROUTES = new Key<>(
+            "routes", Shape.located(Shape.TEXT), "A folder of your own Camel routes in YAML, for `route` steps.");
+    public static final Key<Value> LOADS = new Key<>("loads", Shape.anyOf(), "The loads, by name.");
+    public static final Key<Value> JOBS =
+            new Key<>("jobs", Shape.located(Shape.mapOf(Shape.section(Job.KEYS))), "The jobs, by name.");
+
+    /** The top level of the file. */
+    public static final List<Key<?>> KEYS = List.of(
+            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES);
+
+    /** Touches no database. */
+    public static Setup read(YamlFile file, Parts parts, Clock clock, Console console) {
+        Config config = Config.read(file, KEYS);
+        var databases = new Databases(config, parts.dialects());
+        Map<String, Load> loads = readLoads(config, databases, parts.kinds());
+        return new Setup(config, databases, loads, readJobs(config, loads), clock, console);
+    }
+
+    /** All the keys of a load of that kind. */
+    public static List<Key<?>> keysOf(Kind kind) {
+        return Stream.concat(Definition.KEYS.stream(), kind.keys().stream()).toList();
+    }
+
+    private static Map<String, Load> readLoads(Config config, Databases databases, List<Kind> kinds) {
+        List<String> names = kinds.stream().map(Kind::name).toList();
+        Map<String, Load> loads = new LinkedHashMap<>();
+        var faults = new ConfigFault.Collector();
+        config.named(LOADS)
+                .forEach((name, entry) -> faults.attempt(() -> {
+                    Value.Entry kindEntry = entry.value().entries().get(Definition.KIND.name());
+                    if (kindEntry == null) {
+                        throw entry.key()
+                                .fault("the load " + name + " needs a 'kind': " + String.join(", ", names) + ".");
+                    }
+                    Kind kind = kinds.get(names.indexOf(kindEntry.value().among("kind", names)));
+                    var section = entry.value().section(keysOf(kind));
+                    loads.put(name, kind.read(Definition.read(name, section, config, databases), section, config));
+                }));
+        faults.throwAny();
+        return Collections.unmodifiableMap(loads);
+    }
+
+    private static Map<String, Job> readJobs(Config config, Map<String, Load> loads) {
+        Map<String, Value.Entry> entries = config.named(JOBS);
+        Map<String, Job> jobs = new LinkedHashMap<>();
+        var faults = new ConfigFault.Collector();
+        entries.forEach((name, entry) -> faults.attempt(() -> {
+            if (loads.containsKey(name)) {
+                throw entry.key().fault("a load is named " + name + " too. Commands could not tell them apart.");
+            }
+            var section = entry.value().section(Job.KEYS);
+            jobs.put(name, Job.read(name, section, config, loads, entries.keySet()));
+            Set<String> passed = new HashSet<>();
+            for (Job job = jobs.get(name);
+                    job != null;
+                    job = job.then().map(jobs::get).orElse(null)) {
+                if (!passed.add(job.name())) {
+                    throw section.fault(Job.THEN, "'then' leads in a circle back to " + job.name() + ".");
+                }
+            }
+        }));
+        faults.throwAny();
+        return Collections.unmodifiableMap(jobs);
+    }
+
+    public Load load(String name) {
+        return Optional.ofNullable(loads.get(name))
+                .orElseThrow(() -> new Misuse(Words.unknown("load", name, loads.keySet())));
+    }
+
+    /** The load of that name, which a command needs to be of one kind: {@code what} says which, as in "a snapshot load". */
+    public <L> L load(String name, Class<L> type, String what) {
+        Load load = load(name);
+        if (!type.isInstance(load)) {
+            throw new Misuse(name + " is a " + load.definition().kind() + " load, and this needs " + what + ".");
+        }
+        return type.cast(load);
+    }
+
+    public Job job(String name) {
+        return Optional.ofNullable(jobs.get(name))
+                .orElseThrow(() -> new Misuse(Words.unknown("job", name, jobs.keySet())));
+    }
+
+    /** The loads that a job runs, or the one load of that name. */
+    public List<Load> loadsOf(String name) {
+        if (!jobs.containsKey(name) && !loads.containsKey(name)) {
+            throw new Misuse(Words.unknown(
+                    "job or load",
+                    name,
+                    Stream.concat(jobs.keySet().stream(), loads.keySet().stream())
+                            .toList()));
+        }
+        return jobs.containsKey(name) ? job(name).loads() : List.of(load(name));
+    }
+
+    /** Connects to the warehouse, with its control schema up to date and told of this configuration. */
+    public Session open() {
+        Session warehouse = databases.warehouse().connect();
+        try {
+            ControlSchema.migrate(warehouse);
+            Declarations.publish(warehouse, config.file().toString(), declarations());
+            return warehouse;
+        } catch (RuntimeException e) {
+            warehouse.close();
+            throw e;
+        }
+    }
+
+    public List<Declaration> declarations() {
+        List<Declaration> declared = new ArrayList<>();
+        jobs.values()
+                .forEach(job -> declared.add(Declaration.job(
+                        job.name(), job.loads("window").stream().map(Load::name).toList())));
+        config.properties().keySet().forEach(name -> declared.add(Declaration.setting(name, ".*", "any text")));
+        loads.values()
+                .forEach(load -> load.tunables()
+                        .forEach(tunable -> declared.add(Declaration.setting(
+                                load.name() + "." + tunable.name(), tunable.pattern(), tunable.example()))));
+        return declared;
+    }
+
+    @Override
+    public void close() {
+        databases.close();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.tidemark.load.window;
+
+import dev.tidemark.control.Counts;
+import dev.tidemark.load.Piece;
+import dev.tidemark.load.Tunable;
+import dev.tidemark.transfer.Agreement;
+import dev.tidemark.transfer.Target;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The usual window: everything from the mark on. The first is cut into batches, each of which moves the mark. */
+final class ScheduledRead {
+    private static final int DEFAULT_BATCH = 1_000_000;
+
+    /** A source with no index on its time is scanned once a batch. */
+    private static final int MOST_DEFAULT_BATCHES = 20;
+
+    private final WindowRun window;
+    private final Target target;
+    private final SafeMark safe;
+    private final @Nullable LocalDateTime from;
+    private final boolean fromTheStart;
+    private final boolean wasEmpty;
+    private final boolean oneSnapshot;
+
+    ScheduledRead(WindowRun window) {
+        this.window = window;
+        this.target = window.target;
+        this.from = window.readFrom(window.progress().mark());
+        this.fromTheStart = window.progress().mark() == null;
+        this.safe = SafeMark.find(window);
+        this.oneSnapshot = window.run.holdSnapshot();
+        this.wasEmpty = !window.progress().caughtUp() && target.isEmpty();
+    }
+
+    List<Piece> pieces() {
+        List<Piece> pieces = new ArrayList<>();
+        LocalDateTime edge = from;
+        for (LocalDateTime cut : cuts()) {
+            pieces.add(piece(Window.between(edge, cut), false));
+            edge = cut;
+        }
+        pieces.add(piece(Window.onwardFrom(edge), true));
+        return pieces;
+    }
+
+    private List<LocalDateTime> cuts() {
+        // Guarding a replace, or finding a key that comes twice with no index to refuse it, takes all the rows at once.
+        boolean atOnce = (window.write == Write.REPLACE && !wasEmpty) || !(isKeySafe() || target.guardsKey());
+        if (window.progress().caughtUp() || atOnce) {
+            return List.of();
+        }
+        Window all = Window.onwardFrom(from);
+        long rows = window.source.estimate(window.rowsIn(all).query());
+        Optional<Integer> given = window.run.setting(Tunable.BATCH_SIZE).or(window.settings::batchSize);
+        long size = given.map(Long::valueOf).orElse(Math.max(DEFAULT_BATCH, rows / MOST_DEFAULT_BATCHES));
+        if (given.isEmpty() && rows <= size) {
+            return List.of();
+        }
+        return window.stamps(all)
+                .cuts(
+                        window.rows.query(),
+                        rows,
+                        size,
+                        share -> window.settings.selection().sample(window.source, window.run.properties(), share),
+                        window.axis::read);
+    }
+
+    private boolean isKeySafe() {
+        return window.isKeyless() || window.rows.isUniqueBy(target.key());
+    }
+
+    private Piece piece(Window range, boolean last) {
+        String why = window.restart().map(reason -> ", since " + reason).orElse("");
+        return Piece.of("read " + range.show(window.axis) + (window.run.isPreview() ? why : ""), () -> {
+            Counts counts =
+                    wasEmpty && oneSnapshot && (isKeySafe() || target.guardsKey()) ? copy(range, last) : agree(range);
+            if (last && fromTheStart && window.start() == null && window.write != Write.APPEND) {
+                target.complete();
+            }
+            window.advance(progress -> progress.readTo(reached(range), last, safe.pending()));
+            return counts;
+        });
+    }
+
+    /** Ranges of one snapshot share no row, so a target that was empty takes them as they are, and its indexes last. */
+    private Counts copy(Window range, boolean last) {
+        long rows = target.append(window.rowsIn(range));
+        if (last || !isKeySafe()) {
+            target.buildIndexes();
+        }
+        return Counts.appended(rows);
+    }
+
+    private Counts agree(Window range) {
+        Agreement agreement = window.agreement(range);
+        if (window.write == Write.REPLACE) {
+            var guard = window.run.shrinkGuard("the run", target.name().toString());
+            agreement
+                    .movedAmong(window.rows)
+                    .guardedBy(found -> guard.check(found.missing(), found.extra(), () -> agreement.covered("true")));
+        } else if (window.write == Write.APPEND) {
+            agreement.overlookingAddedColumns();
+        }
+        return agreement.apply(window.write.writes());
+    }
+
+    private @Nullable LocalDateTime reached(Window range) {
+        LocalDateTime end = range.before();
+        LocalDateTime mark = safe.mark();
+        return mark != null && end != null && end.isBefore(mark) ? end : mark;
+    }
+}

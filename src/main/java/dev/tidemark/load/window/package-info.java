@@ -1,0 +1,5 @@
+/** Loads that read by time, from a mark. */
+@NullMarked
+package dev.tidemark.load.window;
+
+import org.jspecify.annotations.NullMarked;

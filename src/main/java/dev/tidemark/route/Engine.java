@@ -1,0 +1,128 @@
+package dev.tidemark.route;
+
+import dev.tidemark.Failure;
+import dev.tidemark.Misuse;
+import dev.tidemark.job.Faults;
+import dev.tidemark.job.Request;
+import dev.tidemark.job.Run;
+import dev.tidemark.job.RunReport;
+import dev.tidemark.job.Setup;
+import dev.tidemark.job.Step;
+import dev.tidemark.load.Load;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Stream;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.builder.NoErrorHandlerBuilder;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+
+/** A Camel context with the routes of {@code routes/}. A kind's own routes are added when a run first needs them. */
+public final class Engine implements AutoCloseable {
+    private final DefaultCamelContext camel = new DefaultCamelContext();
+    private final ExecutorService laneThreads = Executors.newCachedThreadPool();
+    private final Set<String> added = new HashSet<>(Set.of(Load.BATCHES));
+    private final ProducerTemplate producer;
+    private final Setup setup;
+
+    /** @param managed whether routes get MBeans, which only a daemon has time for */
+    public Engine(Setup setup, boolean managed) {
+        this.setup = setup;
+        if (!managed) {
+            camel.disableJMX();
+        }
+        camel.getCamelContextExtension().setName("tidemark");
+        camel.setStreamCaching(false);
+        // Steps catch and record their own faults; Camel must neither redeliver nor log a stack trace.
+        camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
+        camel.addComponent("sql", SqlEndpoints.component(setup.databases().warehouse()));
+        camel.start();
+        producer = camel.createProducerTemplate();
+
+        Registry beans = camel.getRegistry();
+        beans.bind("runs", new RunBean());
+        beans.bind("steps", new StepBean(producer));
+        beans.bind("batches", new BatchBean());
+        beans.bind("loadLock", Policies.loadLock());
+        beans.bind("oneTransaction", Policies.oneTransaction());
+        beans.bind("laneThreads", laneThreads);
+        addRoutes("load");
+        addRoutes("job");
+    }
+
+    public CamelContext camel() {
+        return camel;
+    }
+
+    /** Adds {@code routes/<name>.yaml}, once. */
+    synchronized void addRoutes(String name) {
+        if (added.add(name)) {
+            load("classpath:routes/" + name + ".yaml");
+        }
+    }
+
+    private void load(String location) {
+        try {
+            PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.resolveResource(camel, location));
+        } catch (Exception e) {
+            throw new Misuse(location + ": " + Faults.of(e).getMessage());
+        }
+    }
+
+    /** Adds the routes in the folder that {@code routes:} names, once. */
+    synchronized void addUserRoutes() {
+        setup.config().top().find(Setup.ROUTES).map(setup.config()::path).ifPresent(folder -> {
+            try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+                files.map(file -> "file:" + file)
+                        .filter(file -> file.endsWith(".yaml") && added.add(file))
+                        .sorted()
+                        .forEach(this::load);
+            } catch (IOException e) {
+                throw new Failure("the folder of routes cannot be read: " + e, e);
+            }
+        });
+    }
+
+    public RunReport run(Request request) {
+        try (Run run = Run.begin(setup, request)) {
+            return serve(run);
+        }
+    }
+
+    /** Sends a run that has begun through the routes, and finishes it. */
+    public RunReport serve(Run run) {
+        try {
+            List<Step> steps = run.request().steps();
+            steps.stream()
+                    .flatMap(Step::work)
+                    .forEach(work -> addRoutes(work.task().route()));
+            if (steps.stream().flatMap(Step::leaves).anyMatch(step -> step.action() instanceof Step.UserRoute)) {
+                addUserRoutes();
+            }
+            Exchange done = producer.send(
+                    "direct:run", exchange -> exchange.getMessage().setBody(run));
+            if (done.getException() != null) {
+                run.failed(done.getException());
+            }
+        } catch (RuntimeException e) {
+            run.failed(e);
+        }
+        return run.finish();
+    }
+
+    @Override
+    public void close() {
+        camel.stop();
+        laneThreads.shutdown();
+    }
+}

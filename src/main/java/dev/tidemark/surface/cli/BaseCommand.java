@@ -1,0 +1,52 @@
+package dev.tidemark.surface.cli;
+
+import dev.tidemark.config.YamlFile;
+import dev.tidemark.surface.Json;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** What every command can reach: its surroundings, the configuration file's place, and the two forms of output. */
+abstract class BaseCommand implements Callable<Integer> {
+    static final Path DEFAULT_CONFIG = Path.of("config", "tidemark.yaml");
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    Cli cli() {
+        return (Cli) spec.root().userObject();
+    }
+
+    Surroundings surroundings() {
+        return cli().surroundings;
+    }
+
+    /** {@code --config}, else {@code TIDEMARK_CONFIG}, else the default below this folder, else below Tidemark's own. */
+    YamlFile configFile() {
+        Path folder = surroundings().folder();
+        String named = surroundings().environment().get("TIDEMARK_CONFIG");
+        Path given = cli().config == null && named != null ? Path.of(named) : cli().config;
+        Path file = folder.resolve(given == null ? DEFAULT_CONFIG : given);
+        Path installed =
+                Path.of(System.getProperty("tidemark.root", folder.toString())).resolve(DEFAULT_CONFIG);
+        boolean fallBack = given == null && !Files.exists(file) && Files.exists(installed);
+        return new YamlFile(fallBack ? installed : file, surroundings().environment());
+    }
+
+    /** Prints a result: the value as JSON with {@code --json}, else the text. */
+    void print(Object value, Supplier<String> text) {
+        String printed = cli().json ? Json.of(value) : text.get().stripTrailing();
+        if (!printed.isEmpty()) {
+            surroundings().out().println(printed);
+        }
+    }
+
+    /** Who is typing, for the record. */
+    static String operator() {
+        return System.getProperty("user.name");
+    }
+}

@@ -1,0 +1,61 @@
+package dev.tidemark.surface.cli;
+
+import dev.tidemark.job.Request;
+import dev.tidemark.job.RunReport;
+import dev.tidemark.job.Setup;
+import dev.tidemark.route.Engine;
+
+/** A command that needs the configuration. */
+abstract class SetupCommand extends BaseCommand {
+    /** Gives the exit code. */
+    abstract int call(Setup setup);
+
+    @Override
+    public final Integer call() {
+        Surroundings around = surroundings();
+        var console = new TerminalConsole(around.err(), around.terminal());
+        try (Setup setup = Setup.read(configFile(), around.parts(), around.clock(), console)) {
+            // Ctrl-C must not leave the private server running.
+            var hook = new Thread(() -> onSignal(setup));
+            Runtime.getRuntime().addShutdownHook(hook);
+            try {
+                return call(setup);
+            } finally {
+                unhook(hook);
+            }
+        }
+    }
+
+    /** Called when the process is told to end. Its connections go with it, and the server rolls their batches back. */
+    void onSignal(Setup setup) {
+        setup.close();
+    }
+
+    private static void unhook(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException alreadyRunning) {
+            // The process is ending, and the hook is doing its work.
+        }
+    }
+
+    /** Sends a request through the routes, prints its report, and gives the exit code. */
+    int send(Setup setup, Request request) {
+        try (var engine = new Engine(setup, false)) {
+            return show(engine.run(request));
+        }
+    }
+
+    int show(RunReport report) {
+        print(report, () -> Reports.text(report));
+        return complain(report);
+    }
+
+    int complain(RunReport report) {
+        surroundings().out().flush();
+        if (report.error() != null) {
+            surroundings().err().println(report.error());
+        }
+        return report.exitCode();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.tidemark.surface.cli;
+
+import dev.tidemark.Words;
+import dev.tidemark.config.Times;
+import dev.tidemark.database.Session;
+import dev.tidemark.job.Overview;
+import dev.tidemark.job.Setup;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Show each load's state, backlog and freshness.", footer = "%nExample: tidemark status --json")
+final class StatusCommand extends WarehouseCommand {
+    @Parameters(paramLabel = "NAME", arity = "0..1", description = "Only this job or load.")
+    @Nullable
+    String name;
+
+    @Override
+    void call(Setup setup, Session warehouse) {
+        Overview overview = name == null
+                ? Overview.read(setup, warehouse)
+                : Overview.read(
+                        setup,
+                        warehouse,
+                        Optional.ofNullable(setup.jobs().get(name)).stream().toList(),
+                        setup.loadsOf(name));
+        print(overview, () -> text(overview, setup));
+    }
+
+    private static String text(Overview overview, Setup setup) {
+        List<String> parts = new ArrayList<>();
+        if (!overview.jobs().isEmpty()) {
+            parts.add(jobs(overview, setup));
+        }
+        parts.add(loads(overview, setup.clock().instant()));
+        var notes = new StringBuilder();
+        for (Overview.LoadView load : overview.loads()) {
+            Overview.Last last = load.last();
+            if (last != null && last.error() != null) {
+                notes.append(last.error()).append('\n');
+            }
+            if (load.incomplete() != null) {
+                notes.append(load.name())
+                        .append(" is incomplete: ")
+                        .append(load.incomplete())
+                        .append('\n');
+            }
+            load.notes()
+                    .forEach(note ->
+                            notes.append(load.name()).append(": ").append(note).append('\n'));
+        }
+        if (!notes.isEmpty()) {
+            parts.add(TerminalConsole.printable(notes.toString()));
+        }
+        if (!overview.overrides().isEmpty()) {
+            parts.add("Waiting overrides:\n"
+                    + OverrideCommand.table(overview.overrides(), setup.config().zone()));
+        }
+        return String.join("\n", parts);
+    }
+
+    private static String jobs(Overview overview, Setup setup) {
+        var table = new TextTable("job", "last run", "began");
+        for (Overview.JobView job : overview.jobs()) {
+            Overview.Last last = job.last();
+            table.add(
+                    job.name(),
+                    last == null ? "never" : last.state(),
+                    last == null
+                            ? ""
+                            : Times.clock(last.startedAt(), setup.config().zone()));
+        }
+        return table.toString();
+    }
+
+    private static String loads(Overview overview, Instant now) {
+        var table = new TextTable("load", "kind", "state", "last good run", "position", "waiting");
+        for (Overview.LoadView load : overview.loads()) {
+            Instant good = load.succeededAt();
+            table.add(
+                    load.name(),
+                    load.kind(),
+                    load.state(),
+                    good == null
+                            ? "never"
+                            : Words.span(Duration.between(good, now).abs()) + " ago",
+                    load.position(),
+                    load.waiting());
+        }
+        return table.toString();
+    }
+}
