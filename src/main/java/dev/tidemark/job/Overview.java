@@ -26,6 +26,8 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
     public record JobView(String name, @Nullable Last last) {}
 
     /**
+     * One load.
+     *
      * @param state the worst that applies: running, failed, interrupted, stale, incomplete, new or ok
      * @param succeededAt when its last good run ended
      */

@@ -75,7 +75,7 @@ public final class Request {
         return this;
     }
 
-    /** @param given whether an operator typed the date, as against an earlier job passing it on */
+    /** Sets the run's date: {@code given} if an operator typed it, as against an earlier job passing it on. */
     public Request dated(LocalDate day, boolean given) {
         date = day;
         dateGiven = given;

@@ -23,6 +23,8 @@ public record RunReport(
         int exitCode) {
 
     /**
+     * One step of the run.
+     *
      * @param state succeeded, failed, skipped, or done when an earlier attempt finished it
      * @param results what the step has to show: the pieces that it would run, or the outcome of a comparison
      */

@@ -14,6 +14,8 @@ import java.util.stream.Collectors;
  */
 public record Verdict(Outcome outcome, Supplier<List<Piece>> repair) {
     /**
+     * What the comparison found.
+     *
      * @param extra rows that only the target has, and should not
      * @param kept rows that only the target has, because the load never deletes
      * @param details the first few differences in words, and anything else that a reader should know

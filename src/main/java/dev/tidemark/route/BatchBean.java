@@ -4,6 +4,7 @@ import dev.tidemark.job.Attempt;
 import dev.tidemark.job.Batch;
 import java.util.List;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangeProperty;
 
 /** The bean {@code batches} of {@code routes/load.yaml}. */
 public final class BatchBean {
@@ -35,7 +36,7 @@ public final class BatchBean {
         batch.afterCommit();
     }
 
-    public void failed(Batch batch, Exchange exchange) {
-        batch.failed(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+    public void failed(Batch batch, @ExchangeProperty(Exchange.EXCEPTION_CAUGHT) Throwable caught) {
+        batch.failed(caught);
     }
 }

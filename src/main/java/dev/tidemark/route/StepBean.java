@@ -8,6 +8,7 @@ import dev.tidemark.job.StepRun;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;
+import org.apache.camel.ExchangeProperty;
 import org.apache.camel.ProducerTemplate;
 
 /** The bean {@code steps} of {@code routes/job.yaml}. */
@@ -66,8 +67,8 @@ public final class StepBean {
                         run.date().toString()));
     }
 
-    public void failed(StepRun step, Exchange exchange) {
-        step.failed(exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+    public void failed(StepRun step, @ExchangeProperty(Exchange.EXCEPTION_CAUGHT) Throwable caught) {
+        step.failed(caught);
     }
 
     public void finish(StepRun step) {

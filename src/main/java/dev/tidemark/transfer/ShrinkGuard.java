@@ -16,7 +16,7 @@ public record ShrinkGuard(String work, String place, boolean allowed) {
 
     private static final int LEAST_LOSS = 10;
 
-    /** @param covered the rows that the work covers, counted only when it matters */
+    /** Stops the work if it deletes too much. The rows that it covers are counted only when that matters. */
     public void check(long inserted, long deleted, LongSupplier covered) {
         Optional<String> refusal = refusal(inserted, deleted, covered);
         if (refusal.isPresent()) {

@@ -121,7 +121,8 @@ class JobTest extends Scenario {
 
         assertThat(trail()).isEmpty();
         assertThat(warehouse.rows("select state from tidemark.runs")).containsExactly("failed");
-        await().until(() -> warehouse.count("pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'") == 0);
+        await().until(() ->
+                warehouse.count("pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'") == 0);
     }
 
     @Test
@@ -133,7 +134,8 @@ class JobTest extends Scenario {
         warehouse.execute("insert into gate default values");
         tidemark("run", "first", "--date", "2024-02-29");
 
-        assertThat(warehouse.rows("select run_date from tidemark.runs where name = 'second'")).containsExactly("2024-02-29");
+        assertThat(warehouse.rows("select run_date from tidemark.runs where name = 'second'"))
+                .containsExactly("2024-02-29");
     }
 
     @Test
@@ -142,7 +144,8 @@ class JobTest extends Scenario {
 
         tidemark("run", "nightly");
 
-        await().until(() -> warehouse.count("pg_stat_user_tables where relname = 'trail' and last_vacuum is not null") == 1);
+        await().until(() ->
+                warehouse.count("pg_stat_user_tables where relname = 'trail' and last_vacuum is not null") == 1);
     }
 
     @Test
@@ -160,7 +163,8 @@ class JobTest extends Scenario {
                 """.formatted(home));
         configure("routes: mine\njobs: {nightly: {steps: [{route: 'direct:export'}, {route: 'direct:broken'}]}}");
 
-        assertThat(fails("run", "nightly", "--date", "2024-02-29")).contains("direct:broken: ", "the printer is on fire");
+        assertThat(fails("run", "nightly", "--date", "2024-02-29"))
+                .contains("direct:broken: ", "the printer is on fire");
 
         assertThat(Files.readString(home.resolve("done.txt"))).isEqualTo("nightly 2024-02-29");
     }
@@ -188,9 +192,11 @@ class JobTest extends Scenario {
 
     @Test
     void jobsThatCannotWorkAreRefusedWithTheirPlace() {
-        configure("jobs:\n  a: {steps: [%s], then: b}\n  b: {steps: [%1$s], then: a}\n  c: {steps: [nowhere]}".formatted(FAIL));
+        configure("jobs:\n  a: {steps: [%s], then: b}\n  b: {steps: [%1$s], then: a}\n  c: {steps: [nowhere]}"
+                .formatted(FAIL));
 
-        assertThat(misused("run", "a")).contains("tidemark.yaml:6:", "in a circle", "tidemark.yaml:7:", "unknown load 'nowhere'");
+        assertThat(misused("run", "a"))
+                .contains("tidemark.yaml:6:", "in a circle", "tidemark.yaml:7:", "unknown load 'nowhere'");
     }
 
     @Test

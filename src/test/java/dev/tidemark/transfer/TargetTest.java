@@ -40,14 +40,17 @@ class TargetTest extends Scenario {
         run();
 
         assertEqual("thing", "copy");
-        assertThat(columns()).contains("größe numeric(8,2)", "mood text", "moods text[]", "pair text", "code character(3)");
+        assertThat(columns())
+                .contains("größe numeric(8,2)", "mood text", "moods text[]", "pair text", "code character(3)");
         tidemark("verify", "things");
     }
 
     @Test
     void aTypeThatTheWarehouseHasIsKept() {
         warehouse.execute("create type mood as enum ('ok', 'sad')");
-        mirror("create type mood as enum ('sad', 'ok'); create table thing (id mood primary key); insert into thing values ('ok')", "");
+        mirror(
+                "create type mood as enum ('sad', 'ok'); create table thing (id mood primary key); insert into thing values ('ok')",
+                "");
         run();
         source.execute("insert into thing values ('sad')");
         run();
@@ -96,7 +99,10 @@ class TargetTest extends Scenario {
             """)
     void aValueThatWouldBeCutOrRoundedStopsTheBatch(String sourceType, String targetType, String value) {
         warehouse.execute("create table copy (id integer primary key, value " + targetType + ")");
-        mirror("create table thing (id integer primary key, value %s); insert into thing values (1, '%s')".formatted(sourceType, value), "");
+        mirror(
+                "create table thing (id integer primary key, value %s); insert into thing values (1, '%s')"
+                        .formatted(sourceType, value),
+                "");
 
         assertThat(fails("run", "things")).contains("column \"value\"", "'" + value + "' would become", "alter table");
         assertThat(warehouse.count("copy")).isZero();
@@ -104,7 +110,8 @@ class TargetTest extends Scenario {
 
     @Test
     void aDomainInTheTargetCutsNothingEither() {
-        warehouse.execute("create domain cents as numeric(6, 2); create table copy (id integer primary key, value cents)");
+        warehouse.execute(
+                "create domain cents as numeric(6, 2); create table copy (id integer primary key, value cents)");
         mirror("create table thing (id integer primary key, value numeric); insert into thing values (1, 1.25)", "");
         run();
         run();
@@ -165,9 +172,12 @@ class TargetTest extends Scenario {
 
     @Test
     void aWiderTypeFollowsByItselfUnlessItMeansARewrite() {
-        mirror("create table thing (id integer primary key, name varchar(3), n integer); insert into thing values (1, 'abc', 1)", "");
+        mirror(
+                "create table thing (id integer primary key, name varchar(3), n integer); insert into thing values (1, 'abc', 1)",
+                "");
         run();
-        source.execute("alter table thing alter name type varchar(9), alter n type smallint; update thing set name = 'abcdefghi'");
+        source.execute(
+                "alter table thing alter name type varchar(9), alter n type smallint; update thing set name = 'abcdefghi'");
         run();
         assertThat(columns()).containsExactly("id integer", "name character varying(9)", "n integer");
 

@@ -11,8 +11,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MirrorTest extends Scenario {
     private void things(int rows, String id, String key) {
-        source.execute("create table thing as select %s as id, n, 5.25 + n %% 2 as price, 1.0 as rate from generate_series(1, %d) n"
-                .formatted(id, rows));
+        source.execute(
+                "create table thing as select %s as id, n, 5.25 + n %% 2 as price, 1.0 as rate from generate_series(1, %d) n"
+                        .formatted(id, rows));
         source.execute(key.equals("primary") ? "alter table thing add primary key (id)" : "select");
         configure("loads: {things: {kind: mirror, source: erp, table: thing, target: dim.thing%s}}"
                 .formatted(key.equals("given") ? ", key: [id]" : ""));
@@ -21,13 +22,20 @@ class MirrorTest extends Scenario {
 
     private long written() {
         JsonNode rows = tidemark("run", "things", "--json").json().at("/steps/0/rows");
-        return rows.get("inserted").asLong() + rows.get("updated").asLong() + rows.get("deleted").asLong();
+        return rows.get("inserted").asLong()
+                + rows.get("updated").asLong()
+                + rows.get("deleted").asLong();
     }
 
     /** 30,000 rows are enough for checksums to go first. */
     @ParameterizedTest
     @CsvSource({
-        "20, n, primary", "20, n, none", "30000, n, primary", "30000, md5(n::text), given", "30000, n::numeric, primary", "30000, n, none"
+        "20, n, primary",
+        "20, n, none",
+        "30000, n, primary",
+        "30000, md5(n::text), given",
+        "30000, n::numeric, primary",
+        "30000, n, none"
     })
     void scaleSignAndSwappedValuesAreEachADifference(int rows, String id, String key) {
         things(rows, id, key);
@@ -45,7 +53,13 @@ class MirrorTest extends Scenario {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 40, n, none", "2, 40, n, given", "3, 30000, n, primary", "4, 30000, md5(n::text), primary", "5, 30000, n % 9000, none"})
+    @CsvSource({
+        "1, 40, n, none",
+        "2, 40, n, given",
+        "3, 30000, n, primary",
+        "4, 30000, md5(n::text), primary",
+        "5, 30000, n % 9000, none"
+    })
     void anyChangesOnEitherSideEndEqual(long seed, int rows, String id, String key) {
         var random = new Random(seed);
         things(rows, id, key);
@@ -53,12 +67,13 @@ class MirrorTest extends Scenario {
             for (int change = random.nextInt(8); change >= 0; change--) {
                 int n = 1 + random.nextInt(rows);
                 int fresh = rows * (2 + round) + change;
-                String sql =
-                        switch (random.nextInt(3)) {
-                            case 0 -> "delete from %s where n = " + n;
-                            case 1 -> "update %s set price = null where n between " + n + " and " + (n + random.nextInt(4));
-                            default -> "insert into %s select " + id.replace("%", "%%") + ", n, 1, 1 from (select " + fresh + " as n) one";
-                        };
+                String sql = switch (random.nextInt(3)) {
+                    case 0 -> "delete from %s where n = " + n;
+                    case 1 -> "update %s set price = null where n between " + n + " and " + (n + random.nextInt(4));
+                    default ->
+                        "insert into %s select " + id.replace("%", "%%") + ", n, 1, 1 from (select " + fresh
+                                + " as n) one";
+                };
                 boolean inSource = random.nextBoolean();
                 (inSource ? source : warehouse).execute(sql.formatted(inSource ? "thing" : "dim.thing"));
             }
@@ -101,7 +116,8 @@ class MirrorTest extends Scenario {
         assertThat(tidemark("verify", "things").out()).contains("2 changes in the source");
 
         warehouse.execute("update dim.thing set rate = 1.00 where n = 5");
-        assertThat(attempt("verify", "things").exits(1).out()).contains("(id)=(5): rate is '1.0' in the source, '1.00' in the target");
+        assertThat(attempt("verify", "things").exits(1).out())
+                .contains("(id)=(5): rate is '1.0' in the source, '1.00' in the target");
 
         tidemark("verify", "things", "--repair");
         assertEqual("thing", "dim.thing");

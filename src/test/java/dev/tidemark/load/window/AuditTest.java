@@ -50,7 +50,8 @@ class AuditTest extends WindowScenario {
         source.execute("update invoice set total = 0 where id in (5, 120000, 240000)");
 
         run();
-        assertThat(warehouse.rows("select id from fact.invoice where total = 0 order by 1")).containsExactly("5", "240000");
+        assertThat(warehouse.rows("select id from fact.invoice where total = 0 order by 1"))
+                .containsExactly("5", "240000");
 
         runAnHourLater();
         assertThat(warehouse.count("fact.invoice where total = 0")).isEqualTo(3);
@@ -73,6 +74,7 @@ class AuditTest extends WindowScenario {
         assertThat(ids()).hasSize(11);
         String advice = events("window.late-rows").get(1);
         tidemark(advice.substring(advice.indexOf("reload invoices")).split(" "));
-        assertThat(warehouse.rows("select total from fact.invoice where id in (1, 5) order by id")).containsExactly("1", "0");
+        assertThat(warehouse.rows("select total from fact.invoice where id in (1, 5) order by id"))
+                .containsExactly("1", "0");
     }
 }

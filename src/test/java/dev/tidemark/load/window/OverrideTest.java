@@ -34,7 +34,8 @@ class OverrideTest extends WindowScenario {
         run();
         source.execute("delete from invoice where id = 3");
         insert("(11, '2024-02-01Z', 1)");
-        tidemark("override", "set", "nightly", "--from", "2024-01-02", "--before", "2024-01-05", "--reason", "restored");
+        tidemark(
+                "override", "set", "nightly", "--from", "2024-01-02", "--before", "2024-01-05", "--reason", "restored");
         assertThat(tidemark("plan", "nightly").out()).contains("override: reload [2024-01-02, 2024-01-05)");
         assertThat(tidemark("status").out()).contains("Waiting overrides");
 
@@ -91,7 +92,8 @@ class OverrideTest extends WindowScenario {
         jobOf("invoices, copies");
         tidemark("status");
 
-        warehouse.execute("select tidemark.set_override(job => 'nightly', from_time => '2024-01-09Z', before_time => null, step => null)");
+        warehouse.execute(
+                "select tidemark.set_override(job => 'nightly', from_time => '2024-01-09Z', before_time => null, step => null)");
         tidemark("override", "set", "nightly", "--step", "copies", "--from", "2024-01-10");
         run();
 
@@ -119,7 +121,8 @@ class OverrideTest extends WindowScenario {
         jobOf("{sql: select pg_advisory_xact_lock(7)}, invoices");
         Db gate = warehouse.session().execute("select pg_advisory_lock(7)");
         Running running = start("run", "nightly");
-        await().until(() -> warehouse.count("pg_stat_activity where datname = current_database() and wait_event = 'advisory'") > 0);
+        await().until(() ->
+                warehouse.count("pg_stat_activity where datname = current_database() and wait_event = 'advisory'") > 0);
 
         tidemark("override", "set", "nightly", "--from", "2024-01-09");
         gate.close();
@@ -153,15 +156,20 @@ class OverrideTest extends WindowScenario {
 
     @Test
     void theCommandAndTheFunctionRefuseTheSameThings() {
-        assertThat(misused("override", "set", "nightly", "--from", "2024-01-02", "--before", "2024-01-02")).contains("is not before");
-        assertThat(misused("override", "set", "nightlu", "--from", "2024-01-02")).contains("unknown job", "nightly");
-        assertThat(misused("override", "set", "nightly", "--step", "x", "--from", "2024-01-02")).contains("unknown step", "invoices");
+        assertThat(misused("override", "set", "nightly", "--from", "2024-01-02", "--before", "2024-01-02"))
+                .contains("is not before");
+        assertThat(misused("override", "set", "nightlu", "--from", "2024-01-02"))
+                .contains("unknown job", "nightly");
+        assertThat(misused("override", "set", "nightly", "--step", "x", "--from", "2024-01-02"))
+                .contains("unknown step", "invoices");
 
-        assertThatThrownBy(() -> warehouse.execute("select tidemark.set_override('nightly', '2024-01-02', '2024-01-02')"))
+        assertThatThrownBy(
+                        () -> warehouse.execute("select tidemark.set_override('nightly', '2024-01-02', '2024-01-02')"))
                 .hasMessageContaining("is not before");
         assertThatThrownBy(() -> warehouse.execute("select tidemark.set_override('nightlu', '2024-01-02')"))
                 .hasMessageContaining("unknown job");
-        assertThatThrownBy(() -> warehouse.execute("select tidemark.set_override('nightly', '2024-01-02', step => 'x')"))
+        assertThatThrownBy(
+                        () -> warehouse.execute("select tidemark.set_override('nightly', '2024-01-02', step => 'x')"))
                 .hasMessageContaining("unknown step");
         assertThat(states()).isEmpty();
     }

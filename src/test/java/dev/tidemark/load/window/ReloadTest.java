@@ -15,14 +15,16 @@ class ReloadTest extends WindowScenario {
     @Test
     void fromIsInAndBeforeIsOutToTheMicrosecond() {
         invoices();
-        insert("(1, '2024-01-01 09:59:59.999999Z', 0), (2, '2024-01-01 10:00Z', 0), (3, '2024-01-01 10:59:59.999999Z', 0),"
-                + " (4, '2024-01-01 11:00Z', 0)");
+        insert(
+                "(1, '2024-01-01 09:59:59.999999Z', 0), (2, '2024-01-01 10:00Z', 0), (3, '2024-01-01 10:59:59.999999Z', 0),"
+                        + " (4, '2024-01-01 11:00Z', 0)");
         run();
         source.execute("update invoice set total = 1");
 
         tidemark("reload", "invoices", "--from", "2024-01-01T10:00", "--before", "2024-01-01T12:00+01:00");
 
-        assertThat(warehouse.rows("select id from fact.invoice where total = 1 order by 1")).containsExactly("2", "3");
+        assertThat(warehouse.rows("select id from fact.invoice where total = 1 order by 1"))
+                .containsExactly("2", "3");
     }
 
     @Test
@@ -32,13 +34,15 @@ class ReloadTest extends WindowScenario {
                 + " insert into invoice values (21, '2024-01-08Z', 1), (22, '2024-01-08Z', 1), (23, '2024-01-08Z', 1)");
         List<String> before = warehouse.versions("fact.invoice");
 
-        assertThat(tidemark("reload", "invoices", "--from", "2024-01-03", "--before", "2024-01-13", "--dry-run").out())
+        assertThat(tidemark("reload", "invoices", "--from", "2024-01-03", "--before", "2024-01-13", "--dry-run")
+                        .out())
                 .contains("[2024-01-03, 2024-01-13) would read 12 rows, insert 3, update 2 and delete 1.");
         assertThat(warehouse.versions("fact.invoice")).isEqualTo(before);
 
         tidemark("reload", "invoices", "--from", "2024-01-03", "--before", "2024-01-13");
         assertEqual();
-        assertThat(warehouse.versions("fact.invoice").stream().filter(before::contains)).hasSize(17);
+        assertThat(warehouse.versions("fact.invoice").stream().filter(before::contains))
+                .hasSize(17);
     }
 
     @Test
@@ -58,7 +62,8 @@ class ReloadTest extends WindowScenario {
     void aCompositeKeyWithAwkwardTextIsFoundWhereItMoved() {
         source.execute("create table invoice (id integer, part text, at timestamptz, primary key (part, id))");
         load("");
-        insert("(1, E'a\"b\\\\,{''}', '2024-01-05Z'), (1, 'NULL', '2024-01-05Z'), (1, '', '2024-01-05Z'), (2, '', '2024-01-05Z')");
+        insert(
+                "(1, E'a\"b\\\\,{''}', '2024-01-05Z'), (1, 'NULL', '2024-01-05Z'), (1, '', '2024-01-05Z'), (2, '', '2024-01-05Z')");
         run();
         source.execute("update invoice set at = '2023-01-01Z'; delete from invoice where id = 2");
 
@@ -76,7 +81,9 @@ class ReloadTest extends WindowScenario {
 
         source.execute("delete from invoice");
         assertThat(fails("reload", "invoices", "--from", "2024-01-29")).contains("no stamped row at all");
-        assertThat(tidemark("reload", "invoices", "--from", "2024-01-29", "--dry-run").out()).contains("It would stop");
+        assertThat(tidemark("reload", "invoices", "--from", "2024-01-29", "--dry-run")
+                        .out())
+                .contains("It would stop");
         assertThat(ids()).hasSize(30);
 
         tidemark("reload", "invoices", "--from", "2024-01-29", "--allow-shrink");
@@ -89,8 +96,9 @@ class ReloadTest extends WindowScenario {
         source.execute("delete from invoice where id > 11");
 
         assertThat(fails("reload", "invoices", "--from", "2024-01-01", "--before", "2024-02-01"))
-                .contains("invoices: the reload would delete 20 of 31 rows in [2024-01-01, 2024-02-01). Nothing was changed."
-                        + " If the source is right, add --allow-shrink.");
+                .contains(
+                        "invoices: the reload would delete 20 of 31 rows in [2024-01-01, 2024-02-01). Nothing was changed."
+                                + " If the source is right, add --allow-shrink.");
     }
 
     @Test
@@ -107,7 +115,8 @@ class ReloadTest extends WindowScenario {
         List<String> before = warehouse.versions("fact.invoice");
         source.execute("update invoice set total = -1 where id = 2");
 
-        assertThat(fails("reload", "nightly", "--from", "2024-01-01")).contains("copies: the check 'positive' returned (2)");
+        assertThat(fails("reload", "nightly", "--from", "2024-01-01"))
+                .contains("copies: the check 'positive' returned (2)");
         assertThat(warehouse.versions("fact.invoice")).isEqualTo(before);
 
         source.execute("update invoice set total = 0 where id = 2");
@@ -135,7 +144,9 @@ class ReloadTest extends WindowScenario {
     void aReloadOfANewLoadIsItsInitialLoad() {
         invoices();
         insertDays(9);
-        assertThat(tidemark("reload", "invoices", "--from", "2024-01-04", "--dry-run").out()).contains("insert 6");
+        assertThat(tidemark("reload", "invoices", "--from", "2024-01-04", "--dry-run")
+                        .out())
+                .contains("insert 6");
 
         tidemark("reload", "invoices", "--from", "2024-01-04", "--before", "2024-01-06");
         assertThat(ids()).containsExactly("4", "5");
@@ -164,7 +175,8 @@ class ReloadTest extends WindowScenario {
     void badWindowsAreBadUsage() {
         invoices();
 
-        assertThat(misused("reload", "invoices", "--from", "2024-02-01", "--before", "2024-02-01")).contains("not before");
+        assertThat(misused("reload", "invoices", "--from", "2024-02-01", "--before", "2024-02-01"))
+                .contains("not before");
         assertThat(misused("reload", "invoices", "--from", "01/02/2024")).contains("is not a time");
         assertThat(misused("reload", "invoices")).contains("--from");
         assertThat(misused("reload", "invoices", "--run-id", "3")).contains("window load");

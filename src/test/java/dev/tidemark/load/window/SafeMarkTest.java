@@ -184,7 +184,8 @@ class SafeMarkTest extends WindowScenario {
         }
 
         assertEqual();
-        assertThat(warehouse.value("select at::text from fact.invoice where id = 1")).isEqualTo("2024-03-31 02:30:00");
+        assertThat(warehouse.value("select at::text from fact.invoice where id = 1"))
+                .isEqualTo("2024-03-31 02:30:00");
     }
 
     @Test

@@ -75,7 +75,8 @@ class ScheduledRunTest extends WindowScenario {
         run();
 
         assertThat(ids()).containsExactly("1", "2", "3", "4", "5", "6", "7", "8", "10");
-        assertThat(warehouse.value("select at::date from fact.invoice where id = 8")).isEqualTo("2023-01-01");
+        assertThat(warehouse.value("select at::date from fact.invoice where id = 8"))
+                .isEqualTo("2023-01-01");
     }
 
     @Test
@@ -217,7 +218,8 @@ class ScheduledRunTest extends WindowScenario {
 
         assertThat(rows(run(), "read")).isEqualTo(31);
         assertEqual();
-        assertThat(warehouse.count("pg_constraint where conrelid = 'fact.invoice'::regclass and contype = 'p'")).isOne();
+        assertThat(warehouse.count("pg_constraint where conrelid = 'fact.invoice'::regclass and contype = 'p'"))
+                .isOne();
     }
 
     @Test
@@ -256,6 +258,9 @@ class ScheduledRunTest extends WindowScenario {
         insertDays(1);
 
         assertThat(tidemark("run", "invoices", "--show-sql").err())
-                .contains("source erp: copy (select", "warehouse: create table \"fact\".\"invoice\"", "warehouse: commit");
+                .contains(
+                        "source erp: copy (select",
+                        "warehouse: create table \"fact\".\"invoice\"",
+                        "warehouse: commit");
     }
 }

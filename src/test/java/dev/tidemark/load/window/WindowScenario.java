@@ -23,7 +23,8 @@ public abstract class WindowScenario extends Scenario {
                   invoices: {%s%s%s}
                 jobs:
                   nightly: {steps: [invoices], retries: 0}
-                """.formatted(LOAD, options.contains("audit") ? "" : ", audit: false", options.isEmpty() ? "" : ", " + options));
+                """.formatted(
+                LOAD, options.contains("audit") ? "" : ", audit: false", options.isEmpty() ? "" : ", " + options));
     }
 
     protected void insert(String values) {

@@ -10,12 +10,16 @@ class WindowVerifyTest extends WindowScenario {
         invoices();
         insertDays(10);
         run();
-        warehouse.execute("update fact.invoice set total = 99 where id in (2, 10); delete from fact.invoice where id = 4");
+        warehouse.execute(
+                "update fact.invoice set total = 99 where id in (2, 10); delete from fact.invoice where id = 4");
 
         Result result = attempt("verify", "nightly").exits(1);
 
         assertThat(result.out())
-                .contains("1 missing, 2 changed", "(id)=(2): total is '2' in the source, '99' in the target", "(id)=(4) is missing");
+                .contains(
+                        "1 missing, 2 changed",
+                        "(id)=(2): total is '2' in the source, '99' in the target",
+                        "(id)=(4) is missing");
         assertThat(result.err()).contains("tidemark verify invoices --repair");
         assertThat(events("verify.differs")).hasSize(1);
 

@@ -21,7 +21,8 @@ class TerminalConsoleTest {
     @Test
     void aTerminalGetsABarWithRateAndTimeLeftThatALineErases() {
         assertThat(show(true))
-                .matches("\r\033\\[Kinvoices █{5}░{15} 1,000 rows, [\\d,]+/s, \\S+ left\r\033\\[Ka value with \\?\\[2J in it\n");
+                .matches(
+                        "\r\033\\[Kinvoices █{5}░{15} 1,000 rows, [\\d,]+/s, \\S+ left\r\033\\[Ka value with \\?\\[2J in it\n");
     }
 
     @Test
