@@ -17,7 +17,7 @@ import java.util.Optional;
 public record Job(
         String name,
         List<Step> steps,
-        List<String> schedule,
+        Schedule schedule,
         boolean watch,
         int retries,
         Duration timeout,
@@ -28,8 +28,8 @@ public record Job(
 
     private static final Key<List<Value>> STEPS = new Key<>(
             "steps", Shape.listOf(StepReader.SHAPE), "The steps, in order: each a load's name, or a mapping.");
-    private static final Key<List<String>> SCHEDULE = new Key<>(
-            "schedule", Shape.listOf(Shape.TEXT), "When the daemon runs it: Unix or Quartz cron, or a list of them.");
+    private static final Key<List<CronLine>> SCHEDULE = new Key<>(
+            "schedule", Shape.listOf(Shape.parsed(CronLine::parse)), "When the daemon runs it: Unix or Quartz cron, or a list of them.");
     private static final Key<Boolean> WATCH = new Key<>(
             "watch", Shape.FLAG, "Also runs the job when a file lands in the folder of one of its file loads.");
     private static final Key<Integer> RETRIES = new Key<>(
@@ -58,7 +58,7 @@ public record Job(
         return new Job(
                 name,
                 steps,
-                section.get(SCHEDULE, List.of()),
+                new Schedule(section.get(SCHEDULE, List.of()), config.zone()),
                 section.get(WATCH, false),
                 section.get(RETRIES, 2),
                 section.get(TIMEOUT, DEFAULT_TIMEOUT),

@@ -47,11 +47,16 @@ public final class Run implements AutoCloseable {
     public static Run begin(Setup setup, Request request) {
         Session control = setup.open();
         try {
-            return control.transaction(() -> new Run(setup, request, control));
+            return begin(setup, request, control);
         } catch (RuntimeException e) {
             control.close();
             throw e;
         }
+    }
+
+    /** The same on a session from {@link Setup#open}, as part of its transaction if one is open. The run closes it. */
+    public static Run begin(Setup setup, Request request, Session control) {
+        return control.transaction(() -> new Run(setup, request, control));
     }
 
     private Run(Setup setup, Request request, Session control) {

@@ -34,6 +34,7 @@ public record Setup(
         Databases databases,
         Map<String, Load> loads,
         Map<String, Job> jobs,
+        DaemonSettings daemon,
         Clock clock,
         Console console)
         implements AutoCloseable {
@@ -46,14 +47,14 @@ public record Setup(
 
     /** The top level of the file. */
     public static final List<Key<?>> KEYS = List.of(
-            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES);
+            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES, DaemonSettings.TRIGGERS, DaemonSettings.MAX_RUNS, DaemonSettings.KEEP_HISTORY);
 
     /** Touches no database. */
     public static Setup read(YamlFile file, Parts parts, Clock clock, Console console) {
         Config config = Config.read(file, KEYS);
         var databases = new Databases(config, parts.dialects());
         Map<String, Load> loads = readLoads(config, databases, parts.kinds());
-        return new Setup(config, databases, loads, readJobs(config, loads), clock, console);
+        return new Setup(config, databases, loads, readJobs(config, loads), DaemonSettings.read(config), clock, console);
     }
 
     /** All the keys of a load of that kind. */

@@ -1,5 +1,8 @@
 package dev.tidemark.route;
 
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import dev.tidemark.config.Config;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.job.Faults;
@@ -29,24 +32,26 @@ import org.apache.camel.support.ResourceHelper;
 
 /** A Camel context with the routes of {@code routes/}. A kind's own routes are added when a run first needs them. */
 public final class Engine implements AutoCloseable {
-    private final DefaultCamelContext camel = new DefaultCamelContext();
+    private final CamelContext camel;
     private final ExecutorService laneThreads = Executors.newCachedThreadPool();
     private final Set<String> added = new HashSet<>(Set.of(Load.BATCHES));
     private final ProducerTemplate producer;
-    private final Setup setup;
+    private final Supplier<Setup> setup;
 
     /** @param managed whether routes get MBeans, which only a daemon has time for */
     public Engine(Setup setup, boolean managed) {
+        this(() -> setup, plainContext(managed), CamelContext::start);
+    }
+
+    /** @param setup the configuration in force, which in a daemon changes */
+    Engine(Supplier<Setup> setup, CamelContext camel, Consumer<CamelContext> start) {
         this.setup = setup;
-        if (!managed) {
-            camel.disableJMX();
-        }
-        camel.getCamelContextExtension().setName("tidemark");
+        this.camel = camel;
         camel.setStreamCaching(false);
         // Steps catch and record their own faults; Camel must neither redeliver nor log a stack trace.
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
-        camel.addComponent("sql", SqlEndpoints.component(setup.databases().warehouse()));
-        camel.start();
+        camel.addComponent("sql", SqlEndpoints.component(() -> setup.get().databases().warehouse()));
+        start.accept(camel);
         producer = camel.createProducerTemplate();
 
         Registry beans = camel.getRegistry();
@@ -58,6 +63,15 @@ public final class Engine implements AutoCloseable {
         beans.bind("laneThreads", laneThreads);
         addRoutes("load");
         addRoutes("job");
+    }
+
+    private static CamelContext plainContext(boolean managed) {
+        var camel = new DefaultCamelContext();
+        if (!managed) {
+            camel.disableJMX();
+        }
+        camel.getCamelContextExtension().setName("tidemark");
+        return camel;
     }
 
     public CamelContext camel() {
@@ -81,7 +95,8 @@ public final class Engine implements AutoCloseable {
 
     /** Adds the routes in the folder that {@code routes:} names, once. */
     synchronized void addUserRoutes() {
-        setup.config().top().find(Setup.ROUTES).map(setup.config()::path).ifPresent(folder -> {
+        Config config = setup.get().config();
+        config.top().find(Setup.ROUTES).map(config::path).ifPresent(folder -> {
             try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
                 files.map(file -> "file:" + file)
                         .filter(file -> file.endsWith(".yaml") && added.add(file))
@@ -94,7 +109,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public RunReport run(Request request) {
-        try (Run run = Run.begin(setup, request)) {
+        try (Run run = Run.begin(setup.get(), request)) {
             return serve(run);
         }
     }

@@ -1,5 +1,10 @@
 package dev.tidemark.route;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.util.function.Supplier;
+import dev.tidemark.daemon.Pool;
 import dev.tidemark.database.Database;
 import dev.tidemark.database.Session;
 import java.sql.Connection;
@@ -15,17 +20,41 @@ final class SqlEndpoints {
     private SqlEndpoints() {}
 
     /** By default each statement gets a new connection to the warehouse. */
-    static SqlComponent component(Database warehouse) {
+    static SqlComponent component(Supplier<Database> warehouse) {
         var component = new SqlComponent();
-        component.setDataSource(dataSource(warehouse));
+        component.setDataSource(dataSource(() -> warehouse.get().connect().connection()));
         return component;
     }
 
     static DataSource dataSource(Database database) {
+        return dataSource(() -> database.connect().connection());
+    }
+
+    /** Closing one of its connections gives that back to the pool. */
+    static DataSource dataSource(Pool pool) {
+        return dataSource(() -> {
+            Session session = pool.take();
+            InvocationHandler lent = (proxy, method, arguments) -> {
+                if (method.getName().equals("close")) {
+                    pool.giveBack(session);
+                    return null;
+                }
+                try {
+                    return method.invoke(session.connection(), arguments);
+                } catch (InvocationTargetException e) {
+                    throw e.getTargetException();
+                }
+            };
+            return (Connection) Proxy.newProxyInstance(
+                    SqlEndpoints.class.getClassLoader(), new Class<?>[] {Connection.class}, lent);
+        });
+    }
+
+    private static DataSource dataSource(Supplier<Connection> connections) {
         return new AbstractDataSource() {
             @Override
             public Connection getConnection() {
-                return database.connect().connection();
+                return connections.get();
             }
 
             @Override

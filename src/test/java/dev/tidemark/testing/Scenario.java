@@ -2,6 +2,10 @@ package dev.tidemark.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.awaitility.Awaitility;
+import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.app.Main;
@@ -31,6 +35,7 @@ public abstract class Scenario {
     protected final Path home = newFolder();
     protected final TestClock clock = new TestClock();
     protected final Map<String, String> environment = new HashMap<>();
+    private final List<Running> daemons = new ArrayList<>();
 
     /** Called before the fields of a subclass are set, so an override must use a static. */
     protected TestServer server() {
@@ -55,9 +60,21 @@ public abstract class Scenario {
     }
 
     /** A command that is still running, and what it has said so far. */
-    public record Running(CompletableFuture<Result> result, StringWriter said) {
+    public record Running(CompletableFuture<Result> result, StringWriter said, Thread thread) {
         public Result await() {
             return result.join();
+        }
+
+        /** Ends a daemon as a signal would. */
+        public Result stop() {
+            thread.interrupt();
+            return await();
+        }
+
+        public Running awaitSaying(String words) {
+            Awaitility.await().atMost(Duration.ofSeconds(60)).until(() -> result.isDone() || said.toString().contains(words));
+            assertThat(said.toString()).contains(words);
+            return this;
         }
     }
 
@@ -100,8 +117,17 @@ public abstract class Scenario {
 
     protected Running start(String... arguments) {
         var said = new StringWriter();
-        return new Running(
-                CompletableFuture.supplyAsync(() -> execute(said, arguments), work -> new Thread(work).start()), said);
+        var command = new CompletableFuture<Result>();
+        var thread = new Thread(() -> command.completeAsync(() -> execute(said, arguments), Runnable::run));
+        thread.start();
+        return new Running(command, said, thread);
+    }
+
+    /** Starts a daemon in this process, on {@link #clock}, and waits until it serves. It stops with the test. */
+    protected Running daemon(String... options) {
+        Running daemon = start(Stream.concat(Stream.of("daemon"), Stream.of(options)).toArray(String[]::new));
+        daemons.add(daemon);
+        return daemon.awaitSaying("The daemon is serving");
     }
 
     private Result execute(StringWriter err, String... arguments) {
@@ -135,6 +161,7 @@ public abstract class Scenario {
 
     @AfterEach
     void tidy() throws IOException {
+        daemons.forEach(Running::stop);
         source.close();
         warehouse.close();
         server.dropDatabase(source.url());

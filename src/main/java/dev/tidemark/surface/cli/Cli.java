@@ -56,6 +56,10 @@ public final class Cli {
         commands.put("status", StatusCommand::new);
         commands.put("events", EventsCommand::new);
 
+        commands.put("daemon", DaemonCommand::new);
+        commands.put("pause", PauseCommand::new);
+        commands.put("resume", ResumeCommand::new);
+
         commands.put("reload", ReloadCommand::new);
         commands.put("override", OverrideCommand::new);
         commands.put("setting", SettingCommand::new);

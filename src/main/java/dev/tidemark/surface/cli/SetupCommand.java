@@ -16,27 +16,13 @@ abstract class SetupCommand extends BaseCommand {
         var console = new TerminalConsole(around.err(), around.terminal());
         try (Setup setup = Setup.read(configFile(), around.parts(), around.clock(), console)) {
             // Ctrl-C must not leave the private server running.
-            var hook = new Thread(() -> onSignal(setup));
-            Runtime.getRuntime().addShutdownHook(hook);
-            try {
-                return call(setup);
-            } finally {
-                unhook(hook);
-            }
+            return Signals.guard(() -> onSignal(setup), () -> call(setup));
         }
     }
 
     /** Called when the process is told to end. Its connections go with it, and the server rolls their batches back. */
     void onSignal(Setup setup) {
         setup.close();
-    }
-
-    private static void unhook(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException alreadyRunning) {
-            // The process is ending, and the hook is doing its work.
-        }
     }
 
     /** Sends a request through the routes, prints its report, and gives the exit code. */

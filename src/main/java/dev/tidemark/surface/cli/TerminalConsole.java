@@ -1,5 +1,8 @@
 package dev.tidemark.surface.cli;
 
+import java.util.function.Supplier;
+import java.time.temporal.ChronoUnit;
+import java.time.Clock;
 import dev.tidemark.Console;
 import dev.tidemark.Words;
 import java.io.PrintWriter;
@@ -17,6 +20,7 @@ final class TerminalConsole implements Console {
     private final PrintWriter err;
     private final boolean terminal;
     private final Duration interval;
+    private Supplier<String> prefix = () -> "";
     private boolean barShown;
 
     TerminalConsole(PrintWriter err, boolean terminal) {
@@ -29,6 +33,13 @@ final class TerminalConsole implements Console {
         this.interval = interval;
     }
 
+    /** A daemon's log: no bar, and the time before each entry. */
+    static Console log(PrintWriter err, Clock clock) {
+        var log = new TerminalConsole(err, false);
+        log.prefix = () -> clock.instant().truncatedTo(ChronoUnit.SECONDS) + " ";
+        return log;
+    }
+
     /** Messages quote users' data, which must not be able to steer the terminal. */
     static String printable(String text) {
         return CONTROL.matcher(text).replaceAll("?");
@@ -37,7 +48,7 @@ final class TerminalConsole implements Console {
     @Override
     public synchronized void line(String text) {
         eraseBar();
-        err.println(printable(text));
+        err.println(prefix.get() + printable(text));
         err.flush();
     }
 

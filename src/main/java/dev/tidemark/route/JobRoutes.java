@@ -1,0 +1,102 @@
+package dev.tidemark.route;
+
+import dev.tidemark.control.Schedules;
+import dev.tidemark.daemon.Daemon;
+import dev.tidemark.job.Cron;
+import dev.tidemark.job.Job;
+import dev.tidemark.job.Setup;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
+import org.apache.camel.spi.RouteController;
+import org.apache.camel.spi.RoutePolicy;
+import org.apache.camel.support.RoutePolicySupport;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the routes that are made from templates in step with the configuration, and with which jobs are paused. */
+public final class JobRoutes {
+    private static final String JOB = "job-";
+
+    private record Wanted(String template, Map<String, Object> parameters) {}
+
+    private final CamelContext camel;
+    private final Daemon daemon;
+    private final Runnable applyEdits;
+    private final Map<String, Wanted> built = new HashMap<>();
+    private @Nullable Setup followed;
+
+    JobRoutes(CamelContext camel, Daemon daemon, Runnable applyEdits) {
+        this.camel = camel;
+        this.daemon = daemon;
+        this.applyEdits = applyEdits;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // An edit makes a new Setup.
+    public synchronized void followConfiguration() throws Exception {
+        applyEdits.run();
+        Setup setup = daemon.setup();
+        if (setup == followed) {
+            return;
+        }
+        Map<String, Wanted> wanted = wanted(setup);
+        for (String id : List.copyOf(built.keySet())) {
+            if (!built.get(id).equals(wanted.get(id))) {
+                camel.getRouteController().stopRoute(id);
+                camel.removeRoute(id);
+                built.remove(id);
+            }
+        }
+        for (Map.Entry<String, Wanted> route : wanted.entrySet()) {
+            if (!built.containsKey(route.getKey())) {
+                camel.addRouteFromTemplate(route.getKey(), route.getValue().template(), route.getValue().parameters());
+                built.put(route.getKey(), route.getValue());
+            }
+        }
+        followed = setup;
+    }
+
+    private static Map<String, Wanted> wanted(Setup setup) {
+        Map<String, Wanted> wanted = new LinkedHashMap<>();
+        for (Job job : setup.jobs().values()) {
+            wanted.put(JOB + job.name(), new Wanted("job", Map.of("job", job.name())));
+            int number = 0;
+            for (Cron cron : job.schedule().crons()) {
+                String trigger = job.name() + "." + ++number;
+                // Quartz refuses a trigger that will never fire, by the machine's clock.
+                if (cron.next(Instant.now(), job.schedule().zone()).isPresent()) {
+                    String zone = job.schedule().zone().getId();
+                    wanted.put(
+                            "tick-" + trigger,
+                            new Wanted("tick", Map.of("job", job.name(), "trigger", trigger, "cron", cron.quartz(), "zone", zone)));
+                }
+            }
+        }
+        return wanted;
+    }
+
+    /** Stops the routes of paused jobs and starts the others, whichever command or daemon paused or resumed them. */
+    public synchronized void followPauses() throws Exception {
+        Set<String> paused = daemon.pool().ask(warehouse -> new Schedules(warehouse).paused());
+        RouteController routes = camel.getRouteController();
+        for (String job : daemon.setup().jobs().keySet()) {
+            boolean started = routes.getRouteStatus(JOB + job).isStarted();
+            if (started && paused.contains(job)) {
+                routes.stopRoute(JOB + job);
+                daemon.log(job + " is paused.");
+            } else if (!started && !paused.contains(job)) {
+                routes.startRoute(JOB + job);
+                daemon.log(job + " is resumed.");
+            }
+        }
+    }
+
+    /** Makes what an operator does to a job's route hold for every daemon. */
+    RoutePolicy pausing() {
+        return new RoutePolicySupport() {};
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tidemark.surface.cli;
+
+import dev.tidemark.Console;
+import dev.tidemark.Words;
+import dev.tidemark.config.YamlFile;
+import dev.tidemark.daemon.Daemon;
+import dev.tidemark.daemon.Edits;
+import dev.tidemark.daemon.Service;
+import dev.tidemark.job.Setup;
+import dev.tidemark.route.DaemonRoutes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        description = "Serve schedules, dropped files, JMX and the web page, until told to end.",
+        footer = "%nExample: tidemark daemon --agent dmz")
+final class DaemonCommand extends BaseCommand {
+    @Option(names = "--agent", paramLabel = "NAME", description = "Also run the jobs that have this `agent`.")
+    @Nullable
+    String agent;
+
+    /** Started in this order, and stopped in the opposite one. */
+    private static List<Service> services() {
+        List<Service> services = new ArrayList<>();
+        return services;
+    }
+
+    /** Ends on a signal, or when its thread is interrupted. */
+    @Override
+    public Integer call() {
+        Surroundings around = surroundings();
+        YamlFile file = configFile();
+        Console log = TerminalConsole.log(around.err(), around.clock());
+        var edits = new Edits(file.path(), () -> Setup.read(file, around.parts(), around.clock(), log));
+        var routes = new DaemonRoutes(edits, Optional.ofNullable(agent));
+        Runnable stop = () -> {
+            routes.close();
+            log.line("The daemon has stopped.");
+        };
+        return Signals.guard(stop, () -> {
+            try (routes) {
+                routes.start(services());
+                greet(routes.daemon());
+                new CountDownLatch(1).await();
+            } catch (InterruptedException toldToEnd) {
+                stop.run();
+            }
+            return 0;
+        });
+    }
+
+    private static void greet(Daemon daemon) {
+        Setup setup = daemon.setup();
+        long served = setup.jobs().keySet().stream().filter(daemon::serves).count();
+        daemon.agent()
+                .filter(name -> setup.jobs().values().stream().noneMatch(job -> job.agent().equals(daemon.agent())))
+                .ifPresent(name -> daemon.log("No job has the agent " + Words.quoted(name) + "."));
+        daemon.log("The daemon is serving " + Words.count(served, "job") + " of " + setup.config().file() + ".");
+    }
+}
