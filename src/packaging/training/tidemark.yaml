@@ -8,7 +8,6 @@ loads:
 jobs:
   training:
     steps:
-      - sql: >-
-          create table invoice (id bigint primary key, total numeric, updated_at timestamptz);
-          insert into invoice values (1, 9.5, '2024-01-01')
+      - sql: create table if not exists invoice (id bigint primary key, total numeric, updated_at timestamptz)
+      - sql: insert into invoice select count(*), 9.5, '2024-01-01' from invoice
       - parallel: [invoices, copies]

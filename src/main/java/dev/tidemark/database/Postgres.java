@@ -15,7 +15,8 @@ public final class Postgres implements Dialect {
 
     /**
      * No server, database or role default may change a result. With row security off, a policy that would hide rows
-     * is an error. The keepalives and the connection check free a dead client's locks.
+     * is an error. The keepalives and the connection check free a dead client's locks. For a role named
+     * tidemark, {@code "$user"} in the search path would put the user's tables among Tidemark's own.
      */
     private static final String SETTINGS = """
             set standard_conforming_strings = on; set row_security = off; set jit = off;
@@ -23,6 +24,8 @@ public final class Postgres implements Dialect {
             set default_transaction_isolation = 'read committed'; set statement_timeout = 0; set lock_timeout = 0;
             set idle_in_transaction_session_timeout = 0; set client_min_messages = warning;
             set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3;
+            select set_config('search_path', replace(current_setting('search_path'), '"$user"', '""'), false)
+            where current_user = 'tidemark';
             """;
 
     private static final String WRITER_SETTINGS = """
