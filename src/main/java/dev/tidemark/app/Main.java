@@ -1,6 +1,7 @@
 package dev.tidemark.app;
 
 import dev.tidemark.database.Postgres;
+import dev.tidemark.database.mariadb.MariaDb;
 import dev.tidemark.job.Parts;
 import dev.tidemark.load.mirror.MirrorKind;
 import dev.tidemark.load.window.WindowKind;
@@ -22,7 +23,7 @@ public final class Main {
     private Main() {}
 
     public static Parts parts() {
-        return new Parts(List.of(new WindowKind(), new MirrorKind()), List.of(new Postgres()));
+        return new Parts(List.of(new WindowKind(), new MirrorKind()), List.of(new Postgres(), new MariaDb()));
     }
 
     public static void main(String[] arguments) {

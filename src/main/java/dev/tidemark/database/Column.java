@@ -1,5 +1,6 @@
 package dev.tidemark.database;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,12 @@ public record Column(String name, String type, String bareType, boolean portable
     /** A column of a built-in type with no length or scale, spelled as {@code format_type} spells it. */
     public static Column of(String name, String type) {
         return new Column(name, type, type, true);
+    }
+
+    /** Whether a PostgreSQL table can have a column of exactly this name. */
+    public static boolean isPossibleName(String name) {
+        return name.getBytes(StandardCharsets.UTF_8).length <= TableName.LONGEST
+                && !Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid").contains(name);
     }
 
     public String sql() {

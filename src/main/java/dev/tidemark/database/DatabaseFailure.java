@@ -63,7 +63,7 @@ public final class DatabaseFailure extends Failure {
     private static String describe(SQLException cause) {
         ServerErrorMessage server = cause instanceof PSQLException pg ? pg.getServerErrorMessage() : null;
         if (server == null) {
-            return Words.sentence(String.valueOf(cause.getMessage()));
+            return Words.sentence(String.valueOf(cause.getMessage()).replaceFirst("^\\(conn=-?\\d+\\) ", ""));
         }
         var text = new StringBuilder(Words.sentence(String.valueOf(server.getMessage())));
         for (String more : new String[] {server.getDetail(), server.getHint()}) {

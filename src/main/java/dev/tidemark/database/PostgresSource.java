@@ -49,6 +49,19 @@ public record PostgresSource(Session session) implements Source {
     }
 
     @Override
+    public Optional<String> missingIndex(TableName table, String column) {
+        if (sample(table, 1).isEmpty()
+                || Catalog.indexes(session, table).stream()
+                        .anyMatch(index -> index.columns().get(0).equals(column))) {
+            return Optional.empty();
+        }
+        return session.first(
+                "select format('create index %son %s (%I);', case when relkind <> 'p' then 'concurrently ' end,"
+                        + " oid::regclass, ?::text) from pg_class where oid = to_regclass(?)",
+                row -> row.text(1), column, table.sql());
+    }
+
+    @Override
     public void holdSnapshot() {
         session.begin();
         session.execute("set transaction isolation level repeatable read");

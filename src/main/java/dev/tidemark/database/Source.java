@@ -36,6 +36,16 @@ public interface Source {
     /** A literal to compare with a column that {@link #describe} gives as {@code timestamp with time zone}. */
     String instant(Instant instant);
 
+    /** A condition that a time arrives in the warehouse as NULL. */
+    default String lacksTime(String expression) {
+        return expression + " is null";
+    }
+
+    /** The statement that would index a table's column, unless an index begins with it or the table is a view. */
+    default Optional<String> missingIndex(TableName table, String column) {
+        return Optional.empty();
+    }
+
     /** The database's own clock. */
     Instant now();
 

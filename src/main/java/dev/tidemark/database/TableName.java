@@ -13,7 +13,8 @@ public record TableName(@Nullable String schema, String name) {
     /** A table in the warehouse that a load writes. Without a schema it is in {@code public}. */
     public static final Shape<TableName> TARGET = Shape.parsed(TableName::target);
 
-    private static final int LONGEST = 63;
+    /** The most bytes that PostgreSQL keeps of a name. */
+    public static final int LONGEST = 63;
     private static final String PART = "(\"(?:[^\"\\x00]|\"\")++\"|[^\".\\x00]++)";
     private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\.)?" + PART);
     private static final Pattern CAPITAL = Pattern.compile("[A-Z]");

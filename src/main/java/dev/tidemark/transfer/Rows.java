@@ -69,7 +69,14 @@ public record Rows(Source source, String query, List<Column> columns, List<Strin
 
     /** Whether no two rows can have the same values, or a NULL, in these columns. */
     public boolean isUniqueBy(List<String> key) {
-        return !primaryKey.isEmpty() && Set.copyOf(key).equals(Set.copyOf(primaryKey));
+        return !primaryKey.isEmpty()
+                && Set.copyOf(key).equals(Set.copyOf(primaryKey))
+                && (source.isPostgres() || columns(key).stream().noneMatch(Rows::mayBeZeroDate));
+    }
+
+    /** Another engine's primary key may hold a zero date, which arrives as NULL. */
+    private static boolean mayBeZeroDate(Column column) {
+        return column.bareType().equals("date") || column.bareType().startsWith("timestamp");
     }
 
     public long count() {

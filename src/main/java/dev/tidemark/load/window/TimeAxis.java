@@ -53,6 +53,10 @@ record TimeAxis(String expression, Type type, Database source, ZoneId shownIn) {
         if (!isColumn && time.matches("\\w+")) {
             throw new Failure("'time' names an " + Words.unknown("column", time, rows.names()));
         }
+        if (!isColumn && !rows.source().isPostgres()) {
+            throw new Failure("'time' must be a column, since this source and the warehouse could give an expression"
+                    + " different values. Load a 'query' that selects the expression as a column, and name that.");
+        }
         String expression = isColumn
                 ? Quote.name(time)
                 : "(" + SqlText.parse(time, properties.keySet()).with(properties) + ")";
@@ -137,10 +141,14 @@ record TimeAxis(String expression, Type type, Database source, ZoneId shownIn) {
         if (window.before() != null) {
             edges.add(expression + " < " + literal(window.before(), database));
         }
-        if (edges.isEmpty()) {
-            return window.unstamped() ? "true" : expression + " is not null";
+        String unstamped = database.lacksTime(expression);
+        if (window.from() == null && !window.unstamped()) {
+            edges.add("not (" + unstamped + ")");
         }
-        return "(" + String.join(" and ", edges) + (window.unstamped() ? " or " + expression + " is null" : "") + ")";
+        if (edges.isEmpty()) {
+            return "true";
+        }
+        return "(" + String.join(" and ", edges) + (window.unstamped() ? " or " + unstamped : "") + ")";
     }
 
     private String literal(LocalDateTime time, Source database) {

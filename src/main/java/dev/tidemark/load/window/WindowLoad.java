@@ -4,8 +4,6 @@ import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.control.Counts;
 import dev.tidemark.control.Overrides;
-import dev.tidemark.database.Catalog;
-import dev.tidemark.database.Quote;
 import dev.tidemark.database.TableName;
 import dev.tidemark.load.Adoption;
 import dev.tidemark.load.Definition;
@@ -118,15 +116,13 @@ public final class WindowLoad implements Load {
     public void check(LoadRun run, Findings findings) {
         var window = new WindowRun(run, settings, run::inspect);
         String time = settings.time();
-        if (window.source.isPostgres() && window.rows.names().contains(time)) {
+        if (window.rows.names().contains(time)) {
             settings.selection()
                     .tableIn(window.source)
-                    .filter(table -> window.source.sample(table, 1).isPresent())
-                    .filter(table -> Catalog.indexes(window.source.session(), table).stream()
-                            .noneMatch(index -> index.columns().get(0).equals(time)))
-                    .ifPresent(table -> findings.advice("every run scans all of " + table
-                            + ", since no index begins with " + time + ". In the source: create index concurrently on "
-                            + table + " (" + Quote.name(time) + ");"));
+                    .ifPresent(table -> window.source
+                            .missingIndex(table, time)
+                            .ifPresent(index -> findings.advice("every run scans all of " + table
+                                    + ", since no index begins with " + time + ". In the source: " + index)));
         }
         SafeMark.openTransactions(window);
     }
