@@ -12,13 +12,16 @@ import java.time.Month;
 import java.time.Year;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Writes rows whose values are all {@link Types#asString strings} in the text format of PostgreSQL's COPY. */
+/** Writes rows of {@link Types#selected} values in the text format of PostgreSQL's COPY. */
 final class CopyText {
+    private static final String NULL = "\\N";
     private static final byte[] HEX = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
 
     private enum Form {
         TEXT,
+        FLOAT,
         BYTES,
         CALENDAR,
         MOMENT
@@ -40,6 +43,7 @@ final class CopyText {
 
     private static Form form(Column column) {
         return switch (column.bareType()) {
+            case "real", "double precision" -> Form.FLOAT;
             case "bytea" -> Form.BYTES;
             case Types.DATE, Types.LOCAL_TIME -> Form.CALENDAR;
             case Types.MOMENT -> Form.MOMENT;
@@ -50,17 +54,24 @@ final class CopyText {
     /** Writes the row that the result stands on. */
     void row() throws IOException, SQLException {
         for (int column = 0; column < forms.length; column++) {
-            byte[] value = rows.getBytes(column + 1);
-            if (value == null) {
-                put("\\N");
-            } else if (forms[column] == Form.TEXT) {
-                text(column, value);
-            } else if (forms[column] == Form.BYTES) {
-                bytes(value);
+            if (forms[column] == Form.FLOAT) {
+                put(Objects.requireNonNullElse(rows.getString(column + 1), NULL));
             } else {
-                date(column, value);
+                value(column, rows.getBytes(column + 1));
             }
             put(column + 1 == forms.length ? '\n' : '\t');
+        }
+    }
+
+    private void value(int column, byte @Nullable [] value) throws IOException, SQLException {
+        if (value == null) {
+            put(NULL);
+        } else if (forms[column] == Form.TEXT) {
+            text(column, value);
+        } else if (forms[column] == Form.BYTES) {
+            bytes(value);
+        } else {
+            date(column, value);
         }
     }
 
@@ -100,7 +111,7 @@ final class CopyText {
             }
             put(forms[column] == Form.MOMENT ? "+00" : "");
         } else if (isZero(value)) {
-            put("\\N");
+            put(NULL);
         } else {
             throw refusal(
                     column,

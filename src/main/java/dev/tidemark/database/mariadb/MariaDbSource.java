@@ -119,7 +119,7 @@ record MariaDbSource(Session session) implements Source {
     @Override
     public long copy(String query, List<Column> columns, Session into, String table, LongConsumer progress) {
         String select = columns.stream()
-                .map(Types::asString)
+                .map(Types::selected)
                 .collect(Collectors.joining(", ", "select ", " from (" + query + ") tm_rows"));
         return into.copyIn(
                 "copy " + table + " from stdin",

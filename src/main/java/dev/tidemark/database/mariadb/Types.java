@@ -59,13 +59,13 @@ final class Types {
         return new Column(name, type + "(" + size + ")", type, true);
     }
 
-    /** SQL that gives the column as a string, which the driver hands over without decoding it. */
-    static String asString(Column column) {
+    /** SQL that gives the column exactly, and if it can as a string, which the driver hands over undecoded. */
+    static String selected(Column column) {
         String value = column.sql();
         return switch (column.bareType()) {
             case "text", "character varying", "json", "bytea" -> value;
-            // The server prints only six digits of a FLOAT, but all that matter of a DOUBLE.
-            case "real", "double precision" -> "concat(" + value + " + 0e0)";
+            // The server prints only six digits of a FLOAT. Of a DOUBLE it prints all, unless MySQL makes it a string.
+            case "real", "double precision" -> value + " + 0e0";
             case "boolean" -> "concat(" + value + " + 0)";
             case "bit varying" ->
                 "lpad(bin(" + value + " + 0), " + column.type().replaceAll("\\D", "") + ", '0')";
