@@ -6,11 +6,11 @@ import org.postgresql.copy.CopyIn;
 
 /** The data side of a {@code COPY ... FROM STDIN}. Its faults name the database written to, whoever is feeding it. */
 final class CopySink extends OutputStream {
-    private final String database;
+    private final Session session;
     private final CopyIn copy;
 
-    CopySink(String database, CopyIn copy) {
-        this.database = database;
+    CopySink(Session session, CopyIn copy) {
+        this.session = session;
         this.copy = copy;
     }
 
@@ -22,9 +22,12 @@ final class CopySink extends OutputStream {
     @Override
     public void write(byte[] bytes, int offset, int length) {
         try {
+            session.waiting(true);
             copy.writeToCopy(bytes, offset, length);
         } catch (SQLException e) {
-            throw new DatabaseFailure(database, e);
+            throw session.failure(e);
+        } finally {
+            session.waiting(false);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.database;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -22,6 +23,17 @@ public record Database(
     }
 
     public Session connect(boolean readOnly, Consumer<String> statementLog) {
+        Session session = open(readOnly, statementLog);
+        if (isPostgres()) {
+            session.watch(() -> open(true, statement -> {}));
+            if (!address.get().parameters().containsKey("socketTimeout")) {
+                session.limitWaiting(Duration.ZERO);
+            }
+        }
+        return session;
+    }
+
+    private Session open(boolean readOnly, Consumer<String> statementLog) {
         try {
             return new Session(name, dialect.connect(address.get(), zone, readOnly), statementLog);
         } catch (SQLException e) {

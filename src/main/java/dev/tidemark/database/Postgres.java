@@ -3,6 +3,7 @@ package dev.tidemark.database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Properties;
@@ -12,6 +13,9 @@ import org.postgresql.Driver;
 public final class Postgres implements Dialect {
     /** Sessions with this name never write, so no mark waits for them. */
     static final String READER = "tidemark reader";
+
+    /** How long a server may keep a new connection waiting. After that the {@link Watchdog} takes over. */
+    private static final Duration GREETING = Duration.ofSeconds(30);
 
     /**
      * No server, database or role default may change a result. With row security off, a policy that would hide rows
@@ -46,7 +50,7 @@ public final class Postgres implements Dialect {
         Properties parameters = address.parameters();
         parameters.setProperty("ApplicationName", readOnly ? READER : "tidemark");
         parameters.putIfAbsent("tcpKeepAlive", "true");
-        parameters.putIfAbsent("loginTimeout", "30");
+        parameters.putIfAbsent("socketTimeout", String.valueOf(GREETING.toSeconds()));
         parameters.putIfAbsent("assumeMinServerVersion", "12");
         parameters.putIfAbsent("maxSendBufferSize", "131072");
         String password = System.getenv("PGPASSWORD");

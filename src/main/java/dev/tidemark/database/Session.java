@@ -35,6 +35,7 @@ public final class Session implements AutoCloseable {
     private final String name;
     private final Connection connection;
     private final Consumer<String> log;
+    private @Nullable Watchdog watchdog;
 
     /**
      * @param name what errors call this database
@@ -62,9 +63,36 @@ public final class Session implements AutoCloseable {
     public <T> T call(String sql, Call<T> call) {
         log.accept(sql);
         try {
+            waiting(true);
             return call.on(connection);
         } catch (SQLException e) {
-            throw new DatabaseFailure(name, e);
+            throw failure(e);
+        } finally {
+            waiting(false);
+        }
+    }
+
+    /** Has the connection cut if it ever goes silent. {@code another} connects to the same PostgreSQL. */
+    void watch(Supplier<Session> another) {
+        watchdog = new Watchdog(this, another);
+    }
+
+    void waiting(boolean waits) {
+        if (watchdog != null) {
+            watchdog.waiting(waits);
+        }
+    }
+
+    DatabaseFailure failure(SQLException fault) {
+        return new DatabaseFailure(name, watchdog == null ? fault : watchdog.explain(fault));
+    }
+
+    /** Makes any wait for the server that lasts longer than this end the session. Zero lifts the limit. */
+    void limitWaiting(Duration longest) {
+        try {
+            connection.setNetworkTimeout(Runnable::run, (int) longest.toMillis());
+        } catch (SQLException e) {
+            throw failure(e);
         }
     }
 
@@ -145,9 +173,11 @@ public final class Session implements AutoCloseable {
         return call(sql, unused -> {
             CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
             try {
-                var sink = new BufferedOutputStream(new CopySink(name, copy), COPY_BUFFER);
+                var sink = new BufferedOutputStream(new CopySink(this, copy), COPY_BUFFER);
+                waiting(false);
                 feed.into(sink);
                 sink.flush();
+                waiting(true);
                 return copy.endCopy();
             } catch (IOException e) {
                 throw new Failure(String.valueOf(e.getMessage()), e);
@@ -160,6 +190,7 @@ public final class Session implements AutoCloseable {
     private void cancelIfActive(CopyIn copy) {
         try {
             if (copy.isActive()) {
+                waiting(true);
                 copy.cancelCopy();
             }
         } catch (SQLException e) {
@@ -173,22 +204,26 @@ public final class Session implements AutoCloseable {
         log.accept(sql);
         CopyOut copy = null;
         try {
+            waiting(true);
             copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
             long reported = 0;
             int unreported = 0;
             for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
+                waiting(false);
                 sink.write(row);
                 if (++unreported == PROGRESS_ROWS) {
                     progress.accept(unreported);
                     reported += unreported;
                     unreported = 0;
                 }
+                waiting(true);
             }
             progress.accept(Math.max(0, copy.getHandledRowCount() - reported));
             return copy.getHandledRowCount();
         } catch (SQLException e) {
-            throw new DatabaseFailure(name, e);
+            throw failure(e);
         } finally {
+            waiting(false);
             // The driver cannot leave a COPY OUT halfway: the rest of its rows would answer the next statement.
             if (copy != null && copy.isActive()) {
                 abort();
@@ -200,7 +235,7 @@ public final class Session implements AutoCloseable {
         try {
             return !connection.getAutoCommit();
         } catch (SQLException e) {
-            throw new DatabaseFailure(name, e);
+            throw failure(e);
         }
     }
 
@@ -222,12 +257,14 @@ public final class Session implements AutoCloseable {
     /** Ends any transaction. It never fails: a session that cannot roll back is closed, which rolls back too. */
     public void rollback() {
         try {
-            if (!connection.getAutoCommit()) {
-                log.accept("rollback");
-                connection.rollback();
-                connection.setAutoCommit(true);
+            if (inTransaction()) {
+                call("rollback", unused -> {
+                    connection.rollback();
+                    connection.setAutoCommit(true);
+                    return this;
+                });
             }
-        } catch (SQLException e) {
+        } catch (DatabaseFailure e) {
             abort();
         }
     }
@@ -295,6 +332,9 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        if (watchdog != null) {
+            watchdog.stop();
+        }
         try {
             connection.close();
         } catch (SQLException e) {

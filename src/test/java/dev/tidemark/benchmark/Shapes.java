@@ -2,6 +2,7 @@ package dev.tidemark.benchmark;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tidemark.testing.Proxy;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ final class Shapes {
     }
 
     private static void far(Bench bench) throws Exception {
-        try (DelayProxy proxy = new DelayProxy(bench.server().port(), Duration.ofMillis(20))) {
+        try (Proxy proxy = new Proxy(bench.server().port(), Duration.ofMillis(20))) {
             new Shapes(bench, new Shape(", 20 ms away", 1, bench.scaled(500_000), USUAL, "n", 100), proxy.port())
                     .compare();
         }

@@ -1,4 +1,4 @@
-package dev.tidemark.benchmark;
+package dev.tidemark.testing;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,21 +10,26 @@ import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
-/** Makes a port on the loopback address seem far away: bytes keep flowing, but each arrives half a round trip late. */
-final class DelayProxy implements AutoCloseable {
+/** Stands before a port on the loopback address, to make it seem far away, or to let its connections go silent. */
+public final class Proxy implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final long delay;
+
+    /** The connections of any earlier generation are silent. */
+    private final AtomicInteger generation = new AtomicInteger();
 
     /** No bytes mean the end of the stream. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Chunk(byte[] bytes, long due) {}
 
-    DelayProxy(int port, Duration roundTrip) throws IOException {
+    public Proxy(int port, Duration roundTrip) throws IOException {
         delay = roundTrip.toNanos() / 2;
         untilClosed(() -> {
             while (true) {
@@ -36,12 +41,23 @@ final class DelayProxy implements AutoCloseable {
         });
     }
 
-    int port() {
+    public int port() {
         return listener.getLocalPort();
+    }
+
+    /** The same URL, by way of this proxy. */
+    public String before(String url) {
+        return url.replaceFirst(":\\d+/", ":" + port() + "/");
+    }
+
+    /** From now on the connections that are open pass nothing on, not even that one end has closed. New ones work. */
+    public void silence() {
+        generation.incrementAndGet();
     }
 
     private void forward(Socket from, Socket to) throws IOException {
         to.setTcpNoDelay(true);
+        int born = generation.get();
         BlockingQueue<Chunk> underWay = new ArrayBlockingQueue<>(1024);
         untilClosed(() -> {
             try {
@@ -57,7 +73,7 @@ final class DelayProxy implements AutoCloseable {
         });
         untilClosed(() -> {
             try (to) {
-                for (Chunk chunk = underWay.take(); chunk.bytes().length > 0; chunk = underWay.take()) {
+                for (Chunk chunk = next(underWay, born); chunk.bytes().length > 0; chunk = next(underWay, born)) {
                     while (chunk.due() - System.nanoTime() > 0) {
                         LockSupport.parkNanos(chunk.due() - System.nanoTime());
                     }
@@ -66,6 +82,14 @@ final class DelayProxy implements AutoCloseable {
             }
             return null;
         });
+    }
+
+    private Chunk next(BlockingQueue<Chunk> underWay, int born) throws InterruptedException {
+        Chunk chunk = underWay.take();
+        if (born != generation.get()) {
+            new CountDownLatch(1).await();
+        }
+        return chunk;
     }
 
     /** A closed socket ends the work with an exception, which the programs at either end see for themselves. */
