@@ -3,6 +3,7 @@ package dev.tidemark.app;
 import dev.tidemark.database.Postgres;
 import dev.tidemark.database.mariadb.MariaDb;
 import dev.tidemark.job.Parts;
+import dev.tidemark.load.file.FileKind;
 import dev.tidemark.load.mirror.MirrorKind;
 import dev.tidemark.load.window.WindowKind;
 import dev.tidemark.surface.cli.Cli;
@@ -23,7 +24,8 @@ public final class Main {
     private Main() {}
 
     public static Parts parts() {
-        return new Parts(List.of(new WindowKind(), new MirrorKind()), List.of(new Postgres(), new MariaDb()));
+        return new Parts(
+                List.of(new WindowKind(), new MirrorKind(), new FileKind()), List.of(new Postgres(), new MariaDb()));
     }
 
     public static void main(String[] arguments) {

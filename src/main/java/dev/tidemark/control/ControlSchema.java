@@ -12,8 +12,8 @@ import java.util.Objects;
 /** Creates the schema {@code tidemark} and brings it up to this release's version, in one transaction. */
 public final class ControlSchema {
     /** The scripts of each version, from version 1. A released version is never edited: add the next. */
-    private static final List<List<String>> VERSIONS =
-            List.of(List.of("runs.sql", "overrides.sql", "targets.sql", "deliveries.sql", "windows.sql", "queue.sql"));
+    private static final List<List<String>> VERSIONS = List.of(List.of(
+            "runs.sql", "overrides.sql", "targets.sql", "deliveries.sql", "files.sql", "windows.sql", "queue.sql"));
 
     private static final int OLDEST_SERVER = 15;
 

@@ -58,6 +58,7 @@ public final class Engine implements AutoCloseable {
         beans.bind("runs", new RunBean());
         beans.bind("steps", new StepBean(producer));
         beans.bind("batches", new BatchBean());
+        beans.bind("files", new FileBean(beans));
         beans.bind("loadLock", Policies.loadLock());
         beans.bind("oneTransaction", Policies.oneTransaction());
         beans.bind("laneThreads", laneThreads);

@@ -1,0 +1,121 @@
+package dev.tidemark.load.file;
+
+import dev.tidemark.Failure;
+import dev.tidemark.control.Event;
+import dev.tidemark.load.file.FileLedger.Entry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Decides where one file goes, and keeps the ledger in step. The place is recorded before the move and confirmed after
+ * it, so that a run can tell what a process that died between the two has left.
+ */
+final class Shelving {
+    private final Desk desk;
+    private final Inbox inbox;
+    private final Sighting file;
+    private final String name;
+    private final Optional<Path> marker;
+
+    private Optional<Long> runId = Optional.empty();
+    private Optional<Move> move = Optional.empty();
+    private Optional<Path> staleNote = Optional.empty();
+    private boolean confirmed;
+
+    Shelving(Desk desk, Sighting file, String name, Optional<Path> marker) {
+        this.desk = desk;
+        this.inbox = desk.inbox();
+        this.file = file;
+        this.name = name;
+        this.marker = marker;
+    }
+
+    /** Call it inside the batch, and {@link #confirm} after the commit. */
+    void toDone(long id, Admission admission) {
+        Optional<Entry> entry = admission.entry();
+        // A duplicate takes the place of its twin, where it is watched in case its writer has only stalled.
+        Optional<Path> twin = entry.filter(unused -> !admission.loads()).flatMap(desk::intact);
+        Path place = twin.orElseGet(() -> placeOn(Inbox.DONE, id));
+        desk.ledger().keep(id, inbox.relative(place));
+        runId = Optional.of(id);
+        move = Optional.of(new Move(file.path(), place, Optional.empty()));
+        staleNote = entry.filter(Entry::hasFailed)
+                .map(Entry::keptAs)
+                .map(kept -> Inbox.noteOf(inbox.folder().resolve(kept)));
+    }
+
+    void confirm() {
+        confirmed = true;
+    }
+
+    /** Call it after the rollback. A file whose name gives no run ID of its own stays out of the ledger. */
+    void toFailed(Optional<Long> id, Optional<Entry> earlier, String problem) {
+        Path place = placeOn(Inbox.FAILED, id.orElse(0L));
+        Map<String, Object> detail = new HashMap<>(Map.of("file", name, "kept_as", inbox.relative(place)));
+        id.ifPresent(known -> detail.put("run_id", known));
+        desk.warehouse().transaction(() -> {
+            desk.ledger().vacate(inbox.relative(place));
+            id.ifPresent(known -> {
+                desk.ledger().recordFailed(known, name, file);
+                desk.ledger().keep(known, inbox.relative(place));
+            });
+            desk.run().event(Event.FILE_FAILED, name + ": " + problem, detail);
+        });
+        runId = id;
+        move = Optional.of(new Move(file.path(), place, Optional.of(note(problem, earlier))));
+        staleNote = earlier.filter(Entry::hasFailed)
+                .map(Entry::keptAs)
+                .map(inbox.folder()::resolve)
+                .filter(kept -> !kept.equals(place))
+                .map(Inbox::noteOf);
+        confirmed = true;
+    }
+
+    private Path placeOn(String shelf, long id) {
+        return file.path().startsWith(inbox.folder().resolve(shelf)) ? file.path() : inbox.placeOn(shelf, name, id);
+    }
+
+    private String note(String problem, Optional<Entry> earlier) {
+        String state = earlier.filter(Entry::isLoaded).isPresent()
+                ? "The rows that were loaded from it before are as they were."
+                : "None of it was loaded.";
+        String next = runId.map(id -> "Correct it here, or put it back in " + inbox.folder() + " as " + name
+                        + ". It keeps run ID " + id + ".\nTo give it up: " + desk.command("skip", id))
+                .orElse("Put it back in " + inbox.folder() + " under another name.");
+        return name + ": " + problem + "\n\n" + state + "\n" + next + "\n";
+    }
+
+    /** A file that was replaced or added to since it was read stays, so that the next run sees it. */
+    Optional<Move> move() {
+        move = move.filter(unused -> confirmed && file.isCurrent());
+        return move;
+    }
+
+    void finish() {
+        if (move.isEmpty()) {
+            return;
+        }
+        Move done = move.get();
+        if (done.changesPlace() && file.isCurrent()) {
+            throw new Failure(file.path() + " could not be moved to " + done.to()
+                    + ". It will not be loaded twice. Let Tidemark's user write in both folders.");
+        }
+        runId.ifPresent(desk.ledger()::recordMoved);
+        staleNote.ifPresent(Shelving::delete);
+        if (done.note().isEmpty()) {
+            marker.ifPresent(Shelving::delete);
+        }
+    }
+
+    private static void delete(Path path) {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            throw new Failure(path + " could not be deleted: " + e, e);
+        }
+    }
+}
