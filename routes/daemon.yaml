@@ -1,7 +1,8 @@
 # How a tick becomes a run:
 #
 #   tick-<job>.<n> (Quartz) --+-> job-<job> -> a row of tidemark.queue -> queue -> turn -> direct:run (job.yaml)
-#   sweep (ticks still owed) -+
+#   sweep (ticks still owed) -+                 ^
+#                                               +-- files (triggers.yaml), `then`, and `run` through JMX
 #
 # Every daemon has all these routes. They agree through the warehouse alone: see control/queue.sql.
 
@@ -84,4 +85,15 @@
             method: {ref: ticks, method: owed}
             steps:
               - toD: {uri: "direct:job-${body}?block=false&failIfNoConsumers=false"}
+        - bean: {ref: turns, method: abandonLost}
+        - bean: {ref: staleness, method: check}
         - bean: {ref: daemon, method: swept}
+
+- route:
+    id: prune
+    autoStartup: false
+    from:
+      uri: timer:prune
+      parameters: {delay: 0, period: 1000, exceptionHandler: "#faults"}
+      steps:
+        - bean: {ref: pruning, method: prune}

@@ -42,7 +42,7 @@ public final class Value {
         return node instanceof MappingNode;
     }
 
-    boolean isBlank() {
+    public boolean isBlank() {
         return node instanceof ScalarNode scalar
                 && node.getTag().equals(Tag.NULL)
                 && scalar.getValue().isEmpty();

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** The runs that daemons owe. An entry stays open until a run of it has succeeded or failed, whoever dies meanwhile. */
 public record RunQueue(Session warehouse) {
     public static final String WATCH = "watch";
+    public static final String FILE = "file";
+    public static final String JMX = "jmx";
 
     /** What a person asks for: a run of a job or a load or, with {@code from}, a reload. */
     public record Order(String name, Optional<Instant> from, Optional<Instant> before) {
@@ -135,10 +137,19 @@ public record RunQueue(Session warehouse) {
                 file);
     }
 
-    public List<Waiting> waiting() {
+    /** Has a trigger file moved on, by one daemon at a time. */
+    public void answer(String file, Runnable move) {
+        warehouse.transaction(() -> {
+            warehouse.execute("select pg_advisory_xact_lock(1953328388, 0)");
+            move.run();
+            warehouse.execute("update tidemark.queue set answered = true where file = ?", file);
+        });
+    }
+
+    public List<Waiting> waiting(Collection<String> names) {
         return warehouse.list("""
                 select name, trigger, queued_at from tidemark.queue
-                where outcome is null and (run is null or not tidemark.is_alive(run)) order by id
-                """, row -> new Waiting(row.text(1), row.text(2), row.instant(3)));
+                where name = any (?::text[]) and outcome is null and (run is null or not tidemark.is_alive(run)) order by id
+                """, row -> new Waiting(row.text(1), row.text(2), row.instant(3)), names);
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.control;
 
+import java.util.Set;
 import dev.tidemark.database.Session;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -71,6 +72,14 @@ public record Runs(Session warehouse) {
                 "update tidemark.run set state = 'interrupted', ended_at = ? where id = ? and state = 'running'",
                 at,
                 run);
+    }
+
+    /** Those of the runs whose lock nobody holds. */
+    public Set<Long> dead(List<Long> runs) {
+        return Set.copyOf(warehouse.list(
+                "select run from unnest(?::text[]::bigint[]) run where not tidemark.is_alive(run)",
+                row -> row.number(1),
+                runs));
     }
 
     /** Takes a run's lock again on a new session, unless another run has carried it on meanwhile. */

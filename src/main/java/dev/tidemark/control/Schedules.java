@@ -1,5 +1,7 @@
 package dev.tidemark.control;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import dev.tidemark.database.Session;
 import java.time.Instant;
 import java.util.Collection;
@@ -9,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Each schedule's next tick, and which jobs are paused. Every daemon goes by these. */
 public record Schedules(Session warehouse) {
+    public record Declared(String job, String definition, @Nullable Instant nextTick) {}
+
     /** Keeps the tick that a known schedule owes. A new or edited one starts with {@code next}. */
     public void declare(String config, String job, String definition, @Nullable Instant next) {
         warehouse.execute("""
@@ -27,8 +31,14 @@ public record Schedules(Session warehouse) {
                 """, config, jobs);
     }
 
-    public Set<String> declared() {
-        return Set.copyOf(warehouse.list("select job from tidemark.schedule", row -> row.text(1)));
+    /** The schedules that a daemon has read, by job. */
+    public Map<String, Declared> declared() {
+        return warehouse
+                .list(
+                        "select job, definition, next_tick from tidemark.schedule",
+                        row -> new Declared(row.text(1), row.text(2), row.instantOrNull(3)))
+                .stream()
+                .collect(Collectors.toMap(Declared::job, declared -> declared));
     }
 
     /** The jobs with a tick up to that moment which is not yet queued. */

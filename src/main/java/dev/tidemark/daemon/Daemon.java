@@ -4,7 +4,6 @@ import dev.tidemark.database.Databases;
 import dev.tidemark.job.Faults;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,21 +11,14 @@ import java.util.Optional;
 
 /** What the parts of a daemon and its services share: the configuration in force, and whether all is well. */
 public final class Daemon implements AutoCloseable {
-    /** A sweep comes twice a second. None for this long means that it hangs. */
-    private static final Duration SILENCE = Duration.ofSeconds(15);
-
     private final Optional<String> agent;
     private final Pool pool = new Pool(this::setup);
+    private final Health health = new Health(this::log);
 
     /** Of every configuration so far: a run or a request may still be using the private server through an old one. */
     private final List<Databases> databases = new ArrayList<>();
 
     private volatile Setup setup;
-    private Optional<String> fault = Optional.empty();
-    private boolean swept;
-    private long sweptAt;
-    private String logged = "";
-    private long loggedAt;
 
     public Daemon(Setup setup, Optional<String> agent) {
         this.setup = setup;
@@ -57,16 +49,8 @@ public final class Daemon implements AutoCloseable {
     }
 
     /** Why the daemon cannot do its work just now; nothing when it is healthy. It answers at once. */
-    public synchronized Optional<String> trouble() {
-        if (fault.isPresent()) {
-            return fault;
-        }
-        if (!swept) {
-            return Optional.of("the daemon is starting.");
-        }
-        return System.nanoTime() - sweptAt > SILENCE.toNanos()
-                ? Optional.of("the daemon has had no answer from the warehouse for " + SILENCE.toSeconds() + " seconds.")
-                : Optional.empty();
+    public Optional<String> trouble() {
+        return health.trouble();
     }
 
     /** Whether this daemon may run the job or load of that name. */
@@ -84,24 +68,13 @@ public final class Daemon implements AutoCloseable {
     }
 
     /** Notes that a sweep went through. */
-    public synchronized void swept() {
-        if (fault.isPresent()) {
-            log("The daemon is working again.");
-        }
-        fault = Optional.empty();
-        swept = true;
-        sweptAt = System.nanoTime();
+    public void swept() {
+        health.swept();
     }
 
-    /** Notes a fault in the daemon's own work, which will be tried again. One that lasts is logged once a minute. */
-    public synchronized void stumbled(Throwable thrown) {
-        String message = String.valueOf(Faults.of(thrown).getMessage());
-        fault = Optional.of(message);
-        if (!message.equals(logged) || System.nanoTime() - loggedAt > Duration.ofMinutes(1).toNanos()) {
-            logged = message;
-            loggedAt = System.nanoTime();
-            log(message + " The daemon keeps trying.");
-        }
+    /** Notes a fault in the daemon's own work, which will be tried again. */
+    public void stumbled(Throwable thrown) {
+        health.stumbled(String.valueOf(Faults.of(thrown).getMessage()));
     }
 
     @Override

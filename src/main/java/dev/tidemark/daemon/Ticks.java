@@ -1,5 +1,8 @@
 package dev.tidemark.daemon;
 
+import java.util.Optional;
+import dev.tidemark.control.RunQueue;
+import java.util.stream.Stream;
 import dev.tidemark.control.Schedules;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
@@ -28,14 +31,14 @@ public final class Ticks {
 
     /** Tells the warehouse of the schedules: after each reading of the file, and again if it has lost one. */
     @SuppressWarnings("ReferenceEquality") // An edit makes a new Setup.
-    public void declare() {
+    public synchronized void declare() {
         Setup setup = daemon.setup();
         String config = setup.config().file().toString();
         List<Job> scheduled =
                 setup.jobs().values().stream().filter(job -> !job.schedule().isEmpty()).toList();
         daemon.pool().use(warehouse -> {
             var schedules = new Schedules(warehouse);
-            Set<String> known = setup == declared ? schedules.declared() : Set.of();
+            Set<String> known = setup == declared ? schedules.declared().keySet() : Set.of();
             Instant now = daemon.now();
             for (Job job : scheduled) {
                 if (!known.contains(job.name())) {
@@ -44,9 +47,17 @@ public final class Ticks {
             }
             if (setup != declared) {
                 schedules.keepOnly(config, scheduled.stream().map(Job::name).toList());
+                new RunQueue(warehouse).refuseAll(removedBy(setup));
             }
         });
         declared = setup;
+    }
+
+    private List<String> removedBy(Setup edited) {
+        return Stream.ofNullable(declared)
+                .flatMap(earlier -> Stream.concat(earlier.jobs().keySet().stream(), earlier.loads().keySet().stream()))
+                .filter(name -> !edited.has(name))
+                .toList();
     }
 
     /** The jobs with a tick that Quartz did not deliver: no daemon ran, the warehouse was down, or the clocks skipped it. */
@@ -58,12 +69,17 @@ public final class Ticks {
     }
 
     /** The arguments of the SQL function {@code tidemark.tick}. */
-    public Map<String, @Nullable String> arguments(String job) {
+    @SuppressWarnings("ReferenceEquality")
+    public synchronized Map<String, @Nullable String> arguments(String job) {
+        if (daemon.setup() != declared) {
+            // Quartz came before the sweep, and the warehouse may still hold a tick of the schedule as it was.
+            declare();
+        }
         Instant at = daemon.now().plus(EARLY);
         Map<String, @Nullable String> arguments = new HashMap<>();
         arguments.put("job", job);
         arguments.put("at", at.toString());
-        arguments.put("following", daemon.setup().job(job).schedule().next(at).map(Instant::toString).orElse(null));
+        arguments.put("following", Optional.ofNullable(daemon.setup().jobs().get(job)).flatMap(known -> known.schedule().next(at)).map(Instant::toString).orElse(null));
         return arguments;
     }
 }

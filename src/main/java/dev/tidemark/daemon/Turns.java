@@ -1,5 +1,9 @@
 package dev.tidemark.daemon;
 
+import dev.tidemark.control.Runs;
+import dev.tidemark.job.Run;
+import java.util.Set;
+import java.util.List;
 import dev.tidemark.job.Setup;
 import java.time.Duration;
 import java.util.HashMap;
@@ -37,6 +41,29 @@ public final class Turns {
                 notifyAll();
             }
         }
+    }
+
+    /**
+     * Cuts short the runs that have lost their lock. They could commit nothing anyway, but a long statement would hold
+     * its load against the run that resumes them.
+     */
+    public void abandonLost() {
+        String warehouse = daemon.setup().databases().warehouse().identity();
+        List<Run> runs = runs().stream()
+                .filter(run -> run.setup().databases().warehouse().identity().equals(warehouse))
+                .toList();
+        if (runs.isEmpty()) {
+            return;
+        }
+        Set<Long> lost = daemon.pool().ask(session -> new Runs(session).dead(runs.stream().map(Run::id).toList()));
+        runs.stream().filter(run -> lost.contains(run.id())).forEach(run -> {
+            run.interrupt();
+            run.control().abort();
+        });
+    }
+
+    private synchronized List<Run> runs() {
+        return underWay.values().stream().flatMap(turn -> turn.run().stream()).toList();
     }
 
     /** Takes no more turns, interrupts the runs under way, and waits for them to record that. */

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** The top-level keys that only a daemon acts on. Every command checks them. */
-public record DaemonSettings(Optional<Path> triggers, int maxRuns, Duration keepHistory) {
+public record DaemonSettings(Optional<Path> triggers, int maxRuns, Duration keepHistory, Optional<JmxSettings> jmx) {
     static final Key<Value> TRIGGERS = new Key<>(
             "triggers", Shape.located(Shape.TEXT), "A folder in which the file `<job or load>.run` has a daemon run it.");
     static final Key<Integer> MAX_RUNS =
@@ -24,6 +24,6 @@ public record DaemonSettings(Optional<Path> triggers, int maxRuns, Duration keep
         if (keep.isZero()) {
             throw top.fault(KEEP_HISTORY, "this would keep nothing. To keep everything, write 99999d.");
         }
-        return new DaemonSettings(top.find(TRIGGERS).map(config::path), top.get(MAX_RUNS, 8), keep);
+        return new DaemonSettings(top.find(TRIGGERS).map(config::path), top.get(MAX_RUNS, 8), keep, top.find(JmxSettings.KEY).map(JmxSettings::read));
     }
 }

@@ -1,5 +1,10 @@
 package dev.tidemark.job;
 
+import dev.tidemark.control.RunQueue;
+import dev.tidemark.control.Lapses;
+import dev.tidemark.control.Schedules;
+import java.util.stream.Stream;
+import java.util.Set;
 import dev.tidemark.Failure;
 import dev.tidemark.control.Overrides;
 import dev.tidemark.database.Session;
@@ -13,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Where everything stands: what {@code status}, the page and the MBeans show. It reads no history but the last run. */
-public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.Listed> overrides) {
+public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.Listed> overrides, List<RunQueue.Waiting> queued) {
     /** The last run of a job, or the last step that ran a load. */
     public record Last(
             long run,
@@ -23,7 +28,14 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
             long rowsWritten,
             @Nullable String error) {}
 
-    public record JobView(String name, @Nullable Last last) {}
+    /** @param nextTick in the past while a tick is owed, as when no daemon runs; none while the job is paused */
+    public record JobView(
+            String name,
+            @Nullable Last last,
+            List<String> schedule,
+            boolean paused,
+            @Nullable Instant nextTick,
+            @Nullable String agent) {}
 
     /**
      * One load.
@@ -78,10 +90,15 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
                         row -> Map.entry(row.text(1), row.instant(2)))
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        var schedules = new Schedules(warehouse);
+        Set<String> paused = schedules.paused();
+        Map<String, Schedules.Declared> declared = schedules.declared();
+        Map<String, Lapses.Lapse> lapses = new Lapses(warehouse).read();
+        Instant now = setup.clock().instant();
         try (var inspector = new Inspector(setup, warehouse)) {
             return new Overview(
                     jobs.stream()
-                            .map(job -> new JobView(job.name(), runs.get(job.name())))
+                            .map(job -> view(job, runs.get(job.name()), paused.contains(job.name()), declared.get(job.name()), now))
                             .toList(),
                     loads.stream()
                             .map(load -> view(
@@ -89,9 +106,11 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
                                     status(inspector, load),
                                     steps.get(load.name()),
                                     fresh.get(load.name()),
-                                    setup.clock().instant()))
+                                    lapses.get(load.name()),
+                                    now))
                             .toList(),
-                    new Overrides(warehouse).list(null, true));
+                    new Overrides(warehouse).list(null, true),
+                    new RunQueue(warehouse).waiting(Stream.concat(jobs.stream().map(Job::name), loads.stream().map(Load::name)).toList()));
         }
     }
 
@@ -123,12 +142,22 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
         }
     }
 
+    private static JobView view(
+            Job job, @Nullable Last last, boolean paused, Schedules.@Nullable Declared declared, Instant now) {
+        Schedule schedule = job.schedule();
+        Instant next = declared != null && declared.definition().equals(schedule.definition())
+                ? declared.nextTick()
+                : schedule.next(now).orElse(null);
+        return new JobView(job.name(), last, schedule.texts(), paused, paused ? null : next, job.agent().orElse(null));
+    }
+
     private static LoadView view(
-            Load load, LoadStatus status, @Nullable Last last, @Nullable Instant succeededAt, Instant now) {
-        boolean stale = succeededAt != null
+            Load load, LoadStatus status, @Nullable Last last, @Nullable Instant succeededAt, Lapses.@Nullable Lapse lapse, Instant now) {
+        Instant since = succeededAt == null && lapse != null ? lapse.since() : succeededAt;
+        boolean stale = since != null
                 && load.definition()
                         .freshWithin()
-                        .map(within -> succeededAt.plus(within).isBefore(now))
+                        .map(within -> since.plus(within).isBefore(now))
                         .orElse(false);
         String state;
         if (last != null && !last.state().equals("succeeded")) {

@@ -47,7 +47,7 @@ public record Setup(
 
     /** The top level of the file. */
     public static final List<Key<?>> KEYS = List.of(
-            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES, DaemonSettings.TRIGGERS, DaemonSettings.MAX_RUNS, DaemonSettings.KEEP_HISTORY);
+            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES, DaemonSettings.TRIGGERS, DaemonSettings.MAX_RUNS, DaemonSettings.KEEP_HISTORY, JmxSettings.KEY);
 
     /** Touches no database. */
     public static Setup read(YamlFile file, Parts parts, Clock clock, Console console) {
@@ -123,9 +123,14 @@ public record Setup(
                 .orElseThrow(() -> new Misuse(Words.unknown("job", name, jobs.keySet())));
     }
 
+    /** Whether a job or a load has that name. */
+    public boolean has(String name) {
+        return jobs.containsKey(name) || loads.containsKey(name);
+    }
+
     /** The loads that a job runs, or the one load of that name. */
     public List<Load> loadsOf(String name) {
-        if (!jobs.containsKey(name) && !loads.containsKey(name)) {
+        if (!has(name)) {
             throw new Misuse(Words.unknown(
                     "job or load",
                     name,

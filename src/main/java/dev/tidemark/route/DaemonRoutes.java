@@ -1,5 +1,8 @@
 package dev.tidemark.route;
 
+import dev.tidemark.daemon.Pruning;
+import dev.tidemark.daemon.Staleness;
+import dev.tidemark.daemon.TriggerFolder;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
 import dev.tidemark.Failure;
 import dev.tidemark.daemon.Daemon;
@@ -30,6 +33,7 @@ import org.apache.camel.spi.Registry;
 /** A daemon at work: Camel Main with the routes of {@code routes/daemon.yaml}, and the services around it. */
 public final class DaemonRoutes implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final List<String> CONSUMERS = List.of("sweep", "queue", "prune");
 
     private final Daemon daemon;
     private final Edits edits;
@@ -80,6 +84,7 @@ public final class DaemonRoutes implements AutoCloseable {
         main.init();
         CamelContext camel = main.getCamelContext();
         camel.addComponent("quartz", quartz());
+        camel.addComponent("file", new Folders());
         var engine = new Engine(daemon::setup, camel, context -> main.start());
         ExecutorService turnThreads = Executors.newCachedThreadPool();
         started.push(turnThreads::shutdownNow);
@@ -93,6 +98,7 @@ public final class DaemonRoutes implements AutoCloseable {
             }
         });
         Registry beans = camel.getRegistry();
+        started.push(jobRoutes::stop);
         beans.bind("daemon", daemon);
         beans.bind("pool", SqlEndpoints.dataSource(daemon.pool()));
         beans.bind("faults", new FaultBean(daemon));
@@ -102,10 +108,15 @@ public final class DaemonRoutes implements AutoCloseable {
         beans.bind("serve", (Processor) exchange -> exchange.getMessage().getMandatoryBody(Turn.class).serve(engine::serve));
         beans.bind("jobRoutes", jobRoutes);
         beans.bind("pausing", jobRoutes.pausing());
+        beans.bind("triggers", new TriggerFolder(daemon));
+        beans.bind("staleness", new Staleness(daemon));
+        beans.bind("pruning", new Pruning(daemon));
         engine.addRoutes("daemon");
+        engine.addRoutes("triggers");
         jobRoutes.followConfiguration();
-        camel.getRouteController().startRoute("sweep");
-        camel.getRouteController().startRoute("queue");
+        for (String route : CONSUMERS) {
+            camel.getRouteController().startRoute(route);
+        }
     }
 
     /** Takes no settings from the environment or the working folder: the configuration file is the only one. */

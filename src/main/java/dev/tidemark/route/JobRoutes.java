@@ -1,5 +1,11 @@
 package dev.tidemark.route;
 
+import org.apache.camel.ServiceStatus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import dev.tidemark.Failure;
+import dev.tidemark.daemon.TriggerFolder;
 import dev.tidemark.control.Schedules;
 import dev.tidemark.daemon.Daemon;
 import dev.tidemark.job.Cron;
@@ -12,15 +18,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Route;
 import org.apache.camel.spi.RouteController;
 import org.apache.camel.spi.RoutePolicy;
-import org.apache.camel.support.RoutePolicySupport;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the routes that are made from templates in step with the configuration, and with which jobs are paused. */
 public final class JobRoutes {
-    private static final String JOB = "job-";
+    private static final String JOB = Pausing.PREFIX;
 
     private record Wanted(String template, Map<String, Object> parameters) {}
 
@@ -29,6 +33,7 @@ public final class JobRoutes {
     private final Runnable applyEdits;
     private final Map<String, Wanted> built = new HashMap<>();
     private @Nullable Setup followed;
+    private volatile boolean stopped;
 
     JobRoutes(CamelContext camel, Daemon daemon, Runnable applyEdits) {
         this.camel = camel;
@@ -38,9 +43,13 @@ public final class JobRoutes {
 
     @SuppressWarnings("ReferenceEquality") // An edit makes a new Setup.
     public synchronized void followConfiguration() throws Exception {
+        if (stopped) {
+            return;
+        }
         applyEdits.run();
         Setup setup = daemon.setup();
-        if (setup == followed) {
+        boolean removedByOperator = built.keySet().removeIf(id -> camel.getRouteController().getRouteStatus(id) == null);
+        if (setup == followed && !removedByOperator) {
             return;
         }
         Map<String, Wanted> wanted = wanted(setup);
@@ -60,7 +69,7 @@ public final class JobRoutes {
         followed = setup;
     }
 
-    private static Map<String, Wanted> wanted(Setup setup) {
+    private Map<String, Wanted> wanted(Setup setup) {
         Map<String, Wanted> wanted = new LinkedHashMap<>();
         for (Job job : setup.jobs().values()) {
             wanted.put(JOB + job.name(), new Wanted("job", Map.of("job", job.name())));
@@ -76,7 +85,21 @@ public final class JobRoutes {
                 }
             }
         }
+        setup.daemon().triggers().ifPresent(folder -> {
+            wanted.put("triggers", new Wanted("triggers", Map.of("folder", created(folder))));
+            wanted.put("triggers-queued", new Wanted("triggers-queued", Map.of("folder", created(folder.resolve(TriggerFolder.QUEUED)))));
+        });
         return wanted;
+    }
+
+    /** A folder that cannot be made must not stop the schedules. Its route goes on reporting that it is missing. */
+    private String created(Path folder) {
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            daemon.stumbled(new Failure("the folder " + folder + " cannot be made: " + e, e));
+        }
+        return Folders.inUri(folder);
     }
 
     /** Stops the routes of paused jobs and starts the others, whichever command or daemon paused or resumed them. */
@@ -84,11 +107,14 @@ public final class JobRoutes {
         Set<String> paused = daemon.pool().ask(warehouse -> new Schedules(warehouse).paused());
         RouteController routes = camel.getRouteController();
         for (String job : daemon.setup().jobs().keySet()) {
-            boolean started = routes.getRouteStatus(JOB + job).isStarted();
-            if (started && paused.contains(job)) {
+            ServiceStatus status = routes.getRouteStatus(JOB + job);
+            if (stopped || status == null) {
+                continue;
+            }
+            if (status.isStarted() && paused.contains(job)) {
                 routes.stopRoute(JOB + job);
                 daemon.log(job + " is paused.");
-            } else if (!started && !paused.contains(job)) {
+            } else if ((status.isStopped() || status.isSuspended()) && !paused.contains(job)) {
                 routes.startRoute(JOB + job);
                 daemon.log(job + " is resumed.");
             }
@@ -97,6 +123,11 @@ public final class JobRoutes {
 
     /** Makes what an operator does to a job's route hold for every daemon. */
     RoutePolicy pausing() {
-        return new RoutePolicySupport() {};
+        return new Pausing(daemon, () -> stopped || Thread.holdsLock(this));
+    }
+
+    /** From now on no route is added or started, and one that stops is not a pause. */
+    void stop() {
+        stopped = true;
     }
 }

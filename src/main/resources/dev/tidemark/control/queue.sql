@@ -34,6 +34,8 @@ create table tidemark.queue (
     takeovers     integer     not null default 0,
     outcome       text check (outcome in ('succeeded', 'failed')),
     error         text,
+    -- Whether the trigger file has moved on to done or failed.
+    answered      boolean     not null default false,
     unique (name, tick)
 );
 create unique index queue_merges on tidemark.queue (name, trigger, run_date) nulls not distinct
@@ -74,3 +76,7 @@ create table tidemark.lapse (
     -- The start of the lapse that `load.stale` was last logged for.
     logged_for     timestamptz
 );
+
+-- For pruning.
+create index on tidemark.event (at);
+create index on tidemark.queue (queued_at);

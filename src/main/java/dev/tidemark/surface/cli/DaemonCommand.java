@@ -1,5 +1,11 @@
 package dev.tidemark.surface.cli;
 
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.HashMap;
+import java.util.Map;
+import dev.tidemark.surface.jmx.JmxService;
+import dev.tidemark.Failure;
 import dev.tidemark.Console;
 import dev.tidemark.Words;
 import dev.tidemark.config.YamlFile;
@@ -25,9 +31,26 @@ final class DaemonCommand extends BaseCommand {
     String agent;
 
     /** Started in this order, and stopped in the opposite one. */
-    private static List<Service> services() {
+    private List<Service> services() {
         List<Service> services = new ArrayList<>();
+        services.add(new JmxService(this::runInside));
         return services;
+    }
+
+    /** Runs another command in this process, on the same configuration file. */
+    private String runInside(List<String> words) {
+        Surroundings around = surroundings();
+        Map<String, String> environment = new HashMap<>(around.environment());
+        environment.put("TIDEMARK_CONFIG", configFile().path().toString());
+        var printed = new StringWriter();
+        var to = new PrintWriter(printed);
+        int exit = Cli.execute(
+                new Surroundings(around.parts(), around.folder(), environment, around.clock(), to, to, false),
+                words.toArray(String[]::new));
+        if (exit != 0) {
+            throw new Failure(printed.toString().strip());
+        }
+        return printed.toString().strip();
     }
 
     /** Ends on a signal, or when its thread is interrupted. */

@@ -1,5 +1,7 @@
 package dev.tidemark.surface.cli;
 
+import dev.tidemark.control.RunQueue;
+import dev.tidemark.job.Job;
 import dev.tidemark.Words;
 import dev.tidemark.config.Times;
 import dev.tidemark.database.Session;
@@ -57,6 +59,9 @@ final class StatusCommand extends WarehouseCommand {
         if (!notes.isEmpty()) {
             parts.add(TerminalConsole.printable(notes.toString()));
         }
+        if (!overview.queued().isEmpty()) {
+            parts.add("Queued runs:\n" + queued(overview, setup));
+        }
         if (!overview.overrides().isEmpty()) {
             parts.add("Waiting overrides:\n"
                     + OverrideCommand.table(overview.overrides(), setup.config().zone()));
@@ -65,7 +70,7 @@ final class StatusCommand extends WarehouseCommand {
     }
 
     private static String jobs(Overview overview, Setup setup) {
-        var table = new TextTable("job", "last run", "began");
+        var table = new TextTable("job", "last run", "began", "next tick");
         for (Overview.JobView job : overview.jobs()) {
             Overview.Last last = job.last();
             table.add(
@@ -73,7 +78,29 @@ final class StatusCommand extends WarehouseCommand {
                     last == null ? "never" : last.state(),
                     last == null
                             ? ""
-                            : Times.clock(last.startedAt(), setup.config().zone()));
+                            : Times.clock(last.startedAt(), setup.config().zone()),
+                    nextTick(job, setup));
+        }
+        return table.toString();
+    }
+
+    private static String nextTick(Overview.JobView job, Setup setup) {
+        Instant next = job.nextTick();
+        if (next == null) {
+            return job.paused() ? "paused" : "";
+        }
+        boolean overdue = next.plusSeconds(10).isBefore(setup.clock().instant());
+        return Times.clock(next, setup.config().zone()) + (overdue ? " (overdue: is a daemon running?)" : "");
+    }
+
+    private static String queued(Overview overview, Setup setup) {
+        var table = new TextTable("name", "trigger", "queued", "agent");
+        for (RunQueue.Waiting run : overview.queued()) {
+            table.add(
+                    run.name(),
+                    run.trigger(),
+                    Times.clock(run.queuedAt(), setup.config().zone()),
+                    Optional.ofNullable(setup.jobs().get(run.name())).flatMap(Job::agent).orElse("any"));
         }
         return table.toString();
     }

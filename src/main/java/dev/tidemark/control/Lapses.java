@@ -1,0 +1,46 @@
+package dev.tidemark.control;
+
+import dev.tidemark.database.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** How long each load with {@code fresh_within} has gone without a good run. */
+public record Lapses(Session warehouse) {
+    /**
+     * @param since the end of its last good run or, if there was none, when a daemon first read it
+     * @param logged whether {@code load.stale} has been logged since then
+     */
+    public record Lapse(String load, Instant since, boolean everSucceeded, boolean logged) {
+        public boolean exceeds(Duration limit, Instant now) {
+            return since.plus(limit).isBefore(now);
+        }
+    }
+
+    public void expect(String load, Instant since) {
+        warehouse.execute(
+                "insert into tidemark.lapse (load, expected_since) values (?, ?) on conflict do nothing", load, since);
+    }
+
+    public Map<String, Lapse> read() {
+        return warehouse
+                .list("""
+                        select load, since, succeeded_at is not null, logged_for = since
+                        from tidemark.lapse left join tidemark.freshness using (load),
+                            coalesce(succeeded_at, expected_since) since
+                        """, row -> new Lapse(row.text(1), row.instant(2), row.flag(3), row.flag(4)))
+                .stream()
+                .collect(Collectors.toMap(Lapse::load, lapse -> lapse));
+    }
+
+    /** False when another daemon did so first. */
+    public boolean markLogged(Lapse lapse) {
+        return warehouse.execute(
+                        "update tidemark.lapse set logged_for = ? where load = ? and logged_for is distinct from ?",
+                        lapse.since(),
+                        lapse.load(),
+                        lapse.since())
+                > 0;
+    }
+}
