@@ -12,6 +12,7 @@ final class Workloads {
         all.addAll(FirstLoad.workloads());
         all.addAll(Reloads.workloads());
 
+        all.addAll(FileLoads.workloads());
         all.addAll(Verifying.workloads());
 
         all.addAll(IdleRuns.workloads());

@@ -59,7 +59,7 @@ public final class FileKind implements Kind {
     private static final Key<DatePattern> DATE_FORMAT = new Key<>(
             "date_format",
             Shape.parsed(DatePattern::parse),
-            "How dates are written, such as dd/MM/yyyy. Default: only dates that begin with the year are read.");
+            "How dates are written, such as dd/MM/yyyy. Default: only dates that can mean one thing are read.");
     private static final Key<Character> DECIMAL = new Key<>(
             "decimal",
             Shape.parsed(FileKind::decimal),

@@ -83,11 +83,8 @@ record FileLedger(Session warehouse, TableName target) {
         return select("sha256 is not null and d.skipped is not true order by f.run_id");
     }
 
-    /** Where the failed files are kept whose run IDs were skipped. */
-    List<String> givenUp() {
-        return select("failed_size is not null and d.skipped").stream()
-                .flatMap(entry -> Stream.ofNullable(entry.keptAs()))
-                .toList();
+    List<Entry> failed() {
+        return select("failed_size is not null");
     }
 
     Optional<Entry> newestLoaded() {

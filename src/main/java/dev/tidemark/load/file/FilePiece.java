@@ -69,6 +69,9 @@ public final class FilePiece implements Piece {
      */
     public Optional<OpenFile> open() {
         try {
+            if (!file.isNameable()) {
+                throw new Failure("its name is not UTF-8. It stays where it is, not loaded: rename it.");
+            }
             Admission admitted = admission();
             runId = admitted.runId();
             if (admitted.loads()) {
@@ -143,8 +146,8 @@ public final class FilePiece implements Piece {
             shelving.toFailed(runId, Optional.ofNullable(admission).flatMap(Admission::entry), problem);
             return true;
         }
-        // A file that waits for consent has its run ID already, so it holds up no other.
-        return problem.endsWith(ShrinkGuard.CONSENT);
+        // These wait for the operator, and must not hold up the files after them.
+        return problem.endsWith(ShrinkGuard.CONSENT) || !file.isNameable();
     }
 
     private static boolean isFaultOfFile(Throwable cause) {

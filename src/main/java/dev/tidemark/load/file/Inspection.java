@@ -13,9 +13,11 @@ import dev.tidemark.transfer.TargetRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** What {@code status} and {@code check} say of a file load. */
@@ -48,12 +50,15 @@ record Inspection(Desk desk) {
                 figures);
     }
 
-    /** The files in {@code failed/} that nobody has corrected, removed or given up. */
+    /** The files in {@code failed/} that nobody has corrected, removed or given up. Other loads may share the folder. */
     private List<String> failed() {
-        List<String> givenUp = desk.ledger().givenUp();
+        Map<String, Entry> known = new HashMap<>();
+        desk.ledger().failed().forEach(entry -> known.put(Objects.requireNonNullElse(entry.keptAs(), ""), entry));
         return desk.inbox().failed().stream()
+                .filter(path -> Optional.ofNullable(known.get(desk.inbox().relative(path)))
+                        .map(entry -> !entry.skipped())
+                        .orElseGet(() -> desk.inbox().matches(path.getFileName().toString())))
                 .map(desk.inbox()::relative)
-                .filter(kept -> !givenUp.contains(kept))
                 .toList();
     }
 

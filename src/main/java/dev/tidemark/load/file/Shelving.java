@@ -23,7 +23,9 @@ final class Shelving {
 
     private Optional<Long> runId = Optional.empty();
     private Optional<Move> move = Optional.empty();
-    private Optional<Path> staleNote = Optional.empty();
+    /** Where the attempt before this one lay in {@code failed/}. */
+    private Optional<Path> earlierFailure = Optional.empty();
+
     private boolean confirmed;
 
     Shelving(Desk desk, Sighting file, String name, Optional<Path> marker) {
@@ -43,9 +45,7 @@ final class Shelving {
         desk.ledger().keep(id, inbox.relative(place));
         runId = Optional.of(id);
         move = Optional.of(new Move(file.path(), place, Optional.empty()));
-        staleNote = entry.filter(Entry::hasFailed)
-                .map(Entry::keptAs)
-                .map(kept -> Inbox.noteOf(inbox.folder().resolve(kept)));
+        earlierFailure = failedCopy(entry, place);
     }
 
     void confirm() {
@@ -67,12 +67,15 @@ final class Shelving {
         });
         runId = id;
         move = Optional.of(new Move(file.path(), place, Optional.of(note(problem, earlier))));
-        staleNote = earlier.filter(Entry::hasFailed)
+        earlierFailure = failedCopy(earlier, place);
+        confirmed = true;
+    }
+
+    private Optional<Path> failedCopy(Optional<Entry> entry, Path newPlace) {
+        return entry.filter(Entry::hasFailed)
                 .map(Entry::keptAs)
                 .map(inbox.folder()::resolve)
-                .filter(kept -> !kept.equals(place))
-                .map(Inbox::noteOf);
-        confirmed = true;
+                .filter(kept -> !kept.equals(newPlace));
     }
 
     private Path placeOn(String shelf, long id) {
@@ -105,10 +108,25 @@ final class Shelving {
                     + ". It will not be loaded twice. Let Tidemark's user write in both folders.");
         }
         runId.ifPresent(desk.ledger()::recordMoved);
-        staleNote.ifPresent(Shelving::delete);
+        earlierFailure.ifPresent(this::retire);
         if (done.note().isEmpty()) {
             marker.ifPresent(Shelving::delete);
         }
+    }
+
+    /** The file that took the run ID may be the next day's, so a copy that is still there keeps a warning. */
+    private void retire(Path copy) {
+        if (Files.exists(copy)) {
+            try {
+                Files.writeString(
+                        Path.of(copy + ".replaced.txt"),
+                        "This file failed, and a later " + name + " has taken its run ID " + runId.orElseThrow()
+                                + ".\nPut back now, it would count as newer than that one.\n");
+            } catch (IOException e) {
+                throw new Failure("the note beside " + copy + " could not be written: " + e, e);
+            }
+        }
+        delete(Inbox.noteOf(copy));
     }
 
     private static void delete(Path path) {

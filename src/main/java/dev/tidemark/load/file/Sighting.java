@@ -38,6 +38,11 @@ record Sighting(
         return path.getFileName().toString();
     }
 
+    /** False for a name whose bytes are not text to Java, which camel-file then cannot move. */
+    boolean isNameable() {
+        return path.toFile().exists() || !isCurrent();
+    }
+
     boolean isCurrent() {
         return of(path).equals(Optional.of(this));
     }

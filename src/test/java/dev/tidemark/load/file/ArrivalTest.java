@@ -62,6 +62,17 @@ class ArrivalTest extends FileScenario {
     }
 
     @Test
+    void aNameThatIsNotTextHoldsUpNoOtherFile() throws Exception {
+        drop("b.csv", BO);
+        new ProcessBuilder("sh", "-c", "cp -p b.csv \"$(printf 'a\\344.csv')\"")
+                .directory(inbox.toFile())
+                .start()
+                .waitFor();
+        assertThat(fails("run", "people")).contains("its name is not UTF-8");
+        assertThat(people()).containsExactly("1 1 Bo");
+    }
+
+    @Test
     void aThenBThenAUnderOneNameAreThreeRunIds() throws IOException {
         for (String text : List.of(ANN, BO, ANN)) {
             drop("p.csv", text);

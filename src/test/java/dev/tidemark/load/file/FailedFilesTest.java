@@ -41,7 +41,9 @@ class FailedFilesTest extends FileScenario {
         run();
 
         assertThat(people()).containsExactly("1 1 Ann", "2 1 Bo");
-        assertThat(files()).noneMatch(file -> file.endsWith(".error.txt"));
+        assertThat(files())
+                .noneMatch(file -> file.endsWith(".error.txt"))
+                .contains("failed/1-monday.csv", "failed/1-monday.csv.replaced.txt");
         assertThat(tidemark("status", "--json").json().at("/loads/0/state").asText())
                 .isEqualTo("ok");
     }

@@ -12,9 +12,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and times: those of the load's {@code date_format}, and those that begin with the year. */
+/** Reads dates and times: those of the load's {@code date_format}, and those that can mean only one thing. */
 final class Dates implements Values {
     private static final String CLOCK =
             "(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d++))?)?"
@@ -25,10 +26,20 @@ final class Dates implements Values {
                     + " ?(?<offset>Z|UTC|GMT|[-+]\\d\\d(?::?\\d\\d){0,2})?)?",
             Pattern.CASE_INSENSITIVE);
 
+    private static final Pattern YEAR_LAST = Pattern.compile("(?<![\\d:])\\d\\d?[-/.]\\d\\d?[-/.]\\d");
+
     /** How the usual spelling begins, with 0 for any digit. */
     private static final String USUAL = "0000-00-00 00:00:00";
 
     private static final int DATE_LENGTH = 10;
+
+    /** Other spellings that can mean only one date. */
+    private static final class Unambiguous {
+        static final List<DatePattern> FORMATS = Stream.of(
+                        "yyyyMMdd", "d MMM yyyy", "d-MMM-yyyy", "d MMMM yyyy", "MMM d, yyyy", "MMMM d, yyyy")
+                .map(DatePattern::parse)
+                .toList();
+    }
 
     enum Type {
         DATE,
@@ -59,6 +70,14 @@ final class Dates implements Values {
         return value.replace(',', '.');
     }
 
+    /** For an array or a range, whose dates PostgreSQL alone reads. */
+    static String yearFirst(String value) {
+        if (YEAR_LAST.matcher(value).find()) {
+            throw new BadValue("its dates are ambiguous. In an array or a range they must begin with the year.");
+        }
+        return value;
+    }
+
     @Override
     public String read(String typed) {
         String value = format == null ? typed : Objects.requireNonNullElse(format.toIso(typed), typed);
@@ -66,6 +85,12 @@ final class Dates implements Values {
             return value;
         }
         Matcher parts = YEAR_FIRST.matcher(value);
+        if (!parts.matches()) {
+            Unambiguous.FORMATS.stream()
+                    .flatMap(known -> Stream.ofNullable(known.toIso(typed)))
+                    .findFirst()
+                    .ifPresent(parts::reset);
+        }
         if (!parts.matches()) {
             throw new BadValue(refusal(typed));
         }
@@ -168,8 +193,8 @@ final class Dates implements Values {
         if (format != null) {
             return "it is not a date of `date_format: " + format + "`.";
         }
-        return (typed.matches("\\d\\d?[-/.]\\d\\d?[-/.]\\d\\d.*")
-                        ? "the order of day and month is ambiguous."
+        return (YEAR_LAST.matcher(typed).lookingAt()
+                        ? "dates of this form are ambiguous."
                         : "it is not a date such as 2025-04-03.")
                 + " Set `date_format`, for example to dd/MM/yyyy or MM/dd/yyyy.";
     }

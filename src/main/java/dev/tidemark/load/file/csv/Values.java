@@ -34,7 +34,10 @@ interface Values {
             case "timestamp without time zone" -> trimmed(new Dates(Dates.Type.LOCAL, secondDigits, spelling));
             case "timestamp with time zone" -> trimmed(new Dates(Dates.Type.INSTANT, secondDigits, spelling));
             case "time without time zone" -> trimmed(typed -> Dates.timeOfDay(typed, secondDigits));
-            default -> typed -> typed.isEmpty() ? null : typed;
+            default ->
+                column.bareType().matches("(date|timestamp.*)\\[]|(date|ts|tstz)(multi)?range")
+                        ? trimmed(Dates::yearFirst)
+                        : typed -> typed.isEmpty() ? null : typed;
         };
     }
 

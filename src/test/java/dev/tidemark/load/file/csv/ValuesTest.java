@@ -42,6 +42,10 @@ class ValuesTest {
             boolean       |                    | TRUE                        | true
             date          |                    | 2025/4/3                    | 2025-04-03
             date          |                    | 2025-04-03 00:00:00         | 2025-04-03
+            date          |                    | 20250403                    | 2025-04-03
+            date          |                    | 3 Apr 2025                  | 2025-04-03
+            date          |                    | April 3, 2025               | 2025-04-03
+            date[]        |                    | {2025-04-03}                | {2025-04-03}
             date          |                    | infinity                    | infinity
             date          | dd/MM/yyyy         | 03/04/2025                  | 2025-04-03
             date          | dd/mm/yyyy         | 3/4/2025                    | 2025-04-03
@@ -77,6 +81,8 @@ class ValuesTest {
             varchar(3)    |            | 'abc '                      | longer than
             date          |            | 03/04/2025                  | ambiguous. Set `date_format`
             date          |            | 31/01/2025                  | Set `date_format`
+            date          |            | 03042025                    | not a date
+            date[]        |            | {03/04/2025}                | ambiguous
             date          |            | today                       | not a date
             date          |            | 45750                       | not a date
             date          |            | 2025-02-30                  | out of range
