@@ -97,3 +97,13 @@
       parameters: {delay: 0, period: 1000, exceptionHandler: "#faults"}
       steps:
         - bean: {ref: pruning, method: prune}
+
+# Starts a round of direct:notify (notify.yaml) for each receiver with alerts that are due, and waits for none.
+- route:
+    id: alerts
+    autoStartup: false
+    from:
+      uri: timer:alerts
+      parameters: {delay: 0, period: 500, exceptionHandler: "#faults"}
+      steps:
+        - process: {ref: sendAlerts}

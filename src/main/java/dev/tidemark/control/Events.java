@@ -1,6 +1,8 @@
 package dev.tidemark.control;
 
+import dev.tidemark.database.Row;
 import dev.tidemark.database.Session;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +22,21 @@ public record Events(Session warehouse) {
             @Nullable String job,
             @Nullable String load,
             String message,
-            String detail) {}
+            String detail) {
+
+        /** From the columns of {@code tidemark.events}, in their order. */
+        public static Logged read(Row row) throws SQLException {
+            return new Logged(
+                    row.number(1),
+                    row.instant(2),
+                    row.text(3),
+                    row.text(4),
+                    row.textOrNull(5),
+                    row.textOrNull(6),
+                    row.text(7),
+                    row.text(8));
+        }
+    }
 
     /** Numbers and booleans in {@code detail} stay so; anything else becomes its text. */
     public void log(
@@ -65,15 +81,7 @@ public record Events(Session warehouse) {
                     order by id desc limit ?) newest
                 order by id
                 """,
-                row -> new Logged(
-                        row.number(1),
-                        row.instant(2),
-                        row.text(3),
-                        row.text(4),
-                        row.textOrNull(5),
-                        row.textOrNull(6),
-                        row.text(7),
-                        row.text(8)),
+                Logged::read,
                 name,
                 subject,
                 subject,

@@ -14,7 +14,7 @@ public final class Locks {
 
     /** Takes the lock. If it must wait, it first tells {@code waiting} who holds it. */
     public static void take(Session warehouse, String name, Consumer<String> waiting) {
-        if (warehouse.test("select pg_try_advisory_lock(" + KEY + ")", name)) {
+        if (tryTake(warehouse, name)) {
             return;
         }
         warehouse.first("""
@@ -23,6 +23,11 @@ public final class Locks {
                           and (l.classid, l.objid) = (%s::oid) and l.objsubid = 2
                         """.formatted(KEY), row -> row.text(1), name).ifPresent(waiting);
         warehouse.execute("select pg_advisory_lock(" + KEY + ")", name);
+    }
+
+    /** Takes the lock if it is free. */
+    public static boolean tryTake(Session warehouse, String name) {
+        return warehouse.test("select pg_try_advisory_lock(" + KEY + ")", name);
     }
 
     /** Sets what those who wait for this session's locks are told. */

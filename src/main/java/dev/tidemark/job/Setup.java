@@ -17,6 +17,9 @@ import dev.tidemark.database.Session;
 import dev.tidemark.load.Definition;
 import dev.tidemark.load.Kind;
 import dev.tidemark.load.Load;
+import dev.tidemark.notify.Outbox;
+import dev.tidemark.notify.Receiver;
+import dev.tidemark.notify.Receivers;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -35,6 +38,8 @@ public record Setup(
         Map<String, Load> loads,
         Map<String, Job> jobs,
         DaemonSettings daemon,
+        Optional<HttpSettings> http,
+        List<Receiver> receivers,
         Clock clock,
         Console console)
         implements AutoCloseable {
@@ -47,14 +52,24 @@ public record Setup(
 
     /** The top level of the file. */
     public static final List<Key<?>> KEYS = List.of(
-            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES, DaemonSettings.TRIGGERS, DaemonSettings.MAX_RUNS, DaemonSettings.KEEP_HISTORY, JmxSettings.KEY);
+            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES, DaemonSettings.TRIGGERS, DaemonSettings.MAX_RUNS, DaemonSettings.KEEP_HISTORY, JmxSettings.KEY, HttpSettings.HTTP, Receivers.NOTIFY);
 
     /** Touches no database. */
     public static Setup read(YamlFile file, Parts parts, Clock clock, Console console) {
         Config config = Config.read(file, KEYS);
         var databases = new Databases(config, parts.dialects());
         Map<String, Load> loads = readLoads(config, databases, parts.kinds());
-        return new Setup(config, databases, loads, readJobs(config, loads), DaemonSettings.read(config), clock, console);
+        Map<String, Job> jobs = readJobs(config, loads);
+        return new Setup(
+                config,
+                databases,
+                loads,
+                jobs,
+                DaemonSettings.read(config),
+                HttpSettings.read(config),
+                Receivers.read(config, jobs.keySet(), loads.keySet()),
+                clock,
+                console);
     }
 
     /** All the keys of a load of that kind. */
@@ -146,6 +161,7 @@ public record Setup(
         try {
             ControlSchema.migrate(warehouse);
             Declarations.publish(warehouse, config.file().toString(), declarations());
+            new Outbox(warehouse).subscribe(config, receivers);
             return warehouse;
         } catch (RuntimeException e) {
             warehouse.close();

@@ -33,7 +33,7 @@ import org.apache.camel.spi.Registry;
 /** A daemon at work: Camel Main with the routes of {@code routes/daemon.yaml}, and the services around it. */
 public final class DaemonRoutes implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
-    private static final List<String> CONSUMERS = List.of("sweep", "queue", "prune");
+    private static final List<String> CONSUMERS = List.of("sweep", "queue", "prune", "alerts");
 
     private final Daemon daemon;
     private final Edits edits;
@@ -111,6 +111,9 @@ public final class DaemonRoutes implements AutoCloseable {
         beans.bind("triggers", new TriggerFolder(daemon));
         beans.bind("staleness", new Staleness(daemon));
         beans.bind("pruning", new Pruning(daemon));
+        var notifier = new Notifier(engine);
+        started.push(notifier);
+        beans.bind("sendAlerts", (Processor) exchange -> notifier.sendDue(daemon));
         engine.addRoutes("daemon");
         engine.addRoutes("triggers");
         jobRoutes.followConfiguration();

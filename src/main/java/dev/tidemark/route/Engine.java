@@ -37,6 +37,7 @@ public final class Engine implements AutoCloseable {
     private final Set<String> added = new HashSet<>(Set.of(Load.BATCHES));
     private final ProducerTemplate producer;
     private final Supplier<Setup> setup;
+    private boolean alertsOwed;
 
     /** @param managed whether routes get MBeans, which only a daemon has time for */
     public Engine(Setup setup, boolean managed) {
@@ -59,6 +60,7 @@ public final class Engine implements AutoCloseable {
         beans.bind("steps", new StepBean(producer));
         beans.bind("batches", new BatchBean());
         beans.bind("files", new FileBean(beans));
+        beans.bind("alerts", new AlertBean());
         beans.bind("loadLock", Policies.loadLock());
         beans.bind("oneTransaction", Policies.oneTransaction());
         beans.bind("laneThreads", laneThreads);
@@ -109,8 +111,10 @@ public final class Engine implements AutoCloseable {
         });
     }
 
+    /** Runs a command's request. Its alerts go out when the engine closes, so that no later job waits for a receiver. */
     public RunReport run(Request request) {
         try (Run run = Run.begin(setup.get(), request)) {
+            alertsOwed |= run.id() != 0;
             return serve(run);
         }
     }
@@ -125,8 +129,7 @@ public final class Engine implements AutoCloseable {
             if (steps.stream().flatMap(Step::leaves).anyMatch(step -> step.action() instanceof Step.UserRoute)) {
                 addUserRoutes();
             }
-            Exchange done = producer.send(
-                    "direct:run", exchange -> exchange.getMessage().setBody(run));
+            Exchange done = send("direct:run", run);
             if (done.getException() != null) {
                 run.failed(done.getException());
             }
@@ -136,8 +139,15 @@ public final class Engine implements AutoCloseable {
         return run.finish();
     }
 
+    Exchange send(String endpoint, Object body) {
+        return producer.send(endpoint, exchange -> exchange.getMessage().setBody(body));
+    }
+
     @Override
     public void close() {
+        if (alertsOwed && !setup.get().receivers().isEmpty()) {
+            Notifier.sendWaiting(setup.get(), this);
+        }
         camel.stop();
         laneThreads.shutdown();
     }

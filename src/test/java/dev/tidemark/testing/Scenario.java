@@ -78,11 +78,12 @@ public abstract class Scenario {
         }
     }
 
-    /** Writes the configuration: the warehouse and the source {@code erp}, then this. */
+    /** Writes the configuration: the warehouse and the source {@code erp}, then this. No daemon takes the page's port. */
     protected void configure(String yaml) {
+        String http = yaml.contains("http: ") ? "" : "\nhttp: off\n";
         write(
                 "tidemark.yaml",
-                "warehouse: \"%s\"\nsources:\n  erp: \"%s\"\n%s".formatted(warehouse.url(), source.url(), yaml));
+                "warehouse: \"%s\"\nsources:\n  erp: \"%s\"\n%s".formatted(warehouse.url(), source.url(), yaml + http));
     }
 
     /** Writes a file below {@link #home}. */

@@ -1,0 +1,102 @@
+package dev.tidemark.route;
+
+import dev.tidemark.Failure;
+import dev.tidemark.Words;
+import dev.tidemark.daemon.Daemon;
+import dev.tidemark.database.Session;
+import dev.tidemark.job.Faults;
+import dev.tidemark.job.Setup;
+import dev.tidemark.notify.Outbox;
+import dev.tidemark.notify.Receiver;
+import dev.tidemark.notify.Round;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/** Starts rounds of {@code routes/notify.yaml}, each on its own thread and connection, so that none waits for another. */
+final class Notifier implements AutoCloseable {
+    private static final Duration COMMANDS_PATIENCE = Duration.ofSeconds(30);
+
+    private final Engine engine;
+    
+    /** The filters of the receivers that are being sent to. Unlike a receiver, they outlast an edit. */
+    private final Set<List<String>> busy = ConcurrentHashMap.newKeySet();
+
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "tidemark notify");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    Notifier(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** What a command does last, so that alerts need no daemon: one try at all that waits. It never fails the command. */
+    static void sendWaiting(Setup setup, Engine engine) {
+        try (var notifier = new Notifier(engine)) {
+            try (Session warehouse = setup.databases().warehouse().connect()) {
+                notifier.start(setup, warehouse, backlog -> backlog.alerts() > 0);
+            }
+            notifier.threads.shutdown();
+            if (!notifier.threads.awaitTermination(COMMANDS_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+                setup.console()
+                        .line("notify: after " + Words.span(COMMANDS_PATIENCE)
+                                + ", some alerts are left for the daemon or the next run to send.");
+            }
+        } catch (Failure failure) {
+            setup.console().line("notify: no alert was sent. " + failure.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** What a daemon does again and again. It does not wait for the rounds that it starts. */
+    void sendDue(Daemon daemon) {
+        Setup setup = daemon.setup();
+        if (!setup.receivers().isEmpty() && !threads.isShutdown()) {
+            daemon.pool().use(warehouse -> {
+                // A command that read the same file with other variables may have put its own filters in their place.
+                new Outbox(warehouse).subscribe(setup.config(), setup.receivers());
+                start(setup, warehouse, backlog -> backlog.isDue(daemon.now()));
+            });
+        }
+    }
+
+    private void start(Setup setup, Session warehouse, Predicate<Outbox.Backlog> wanted) {
+        var outbox = new Outbox(warehouse);
+        outbox.tidy(setup.config());
+        // Read before the backlogs, in which a round that ends meanwhile would still look due.
+        List<Receiver> idle =
+                setup.receivers().stream().filter(one -> !busy.contains(one.filterIds())).toList();
+        outbox.backlogs(idle).stream().filter(wanted).map(Outbox.Backlog::receiver).forEach(receiver -> {
+            engine.addRoutes("notify");
+            busy.add(receiver.filterIds());
+            threads.execute(() -> send(setup, receiver));
+        });
+    }
+
+    private void send(Setup setup, Receiver receiver) {
+        try (Session warehouse = setup.databases().warehouse().connect()) {
+            var round = new Round(warehouse, receiver, setup.clock(), setup.config().zone(), setup.console());
+            Exception fault = round.lock() ? engine.send("direct:notify", round).getException() : null;
+            if (fault != null) {
+                throw Faults.of(fault);
+            }
+        } catch (RuntimeException e) {
+            setup.console().line(receiver + ": its alerts go on waiting. " + Faults.of(e).getMessage());
+        } finally {
+            busy.remove(receiver.filterIds());
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+}
