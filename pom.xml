@@ -313,6 +313,9 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
+          <systemPropertyVariables>
+            <tidemark.archive>${project.build.directory}/tidemark-${project.version}.tar.gz</tidemark.archive>
+          </systemPropertyVariables>
         </configuration>
         <executions>
           <execution>

@@ -31,10 +31,14 @@ abstract class BaseCommand implements Callable<Integer> {
         String named = surroundings().environment().get("TIDEMARK_CONFIG");
         Path given = cli().config == null && named != null ? Path.of(named) : cli().config;
         Path file = folder.resolve(given == null ? DEFAULT_CONFIG : given);
-        Path installed =
-                Path.of(System.getProperty("tidemark.root", folder.toString())).resolve(DEFAULT_CONFIG);
+        Path installed = root().resolve(DEFAULT_CONFIG);
         boolean fallBack = given == null && !Files.exists(file) && Files.exists(installed);
         return new YamlFile(fallBack ? installed : file, surroundings().environment());
+    }
+
+    /** The checkout, or the folder of the release archive. */
+    Path root() {
+        return Path.of(System.getProperty("tidemark.root", surroundings().folder().toString()));
     }
 
     /** Prints a result: the value as JSON with {@code --json}, else the text. */

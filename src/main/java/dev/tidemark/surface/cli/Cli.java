@@ -51,6 +51,8 @@ public final class Cli {
 
     private static Map<String, Supplier<Object>> commands() {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+        commands.put("demo", DemoCommand::new);
+
         commands.put("run", RunCommand::new);
         commands.put("plan", PlanCommand::new);
         commands.put("status", StatusCommand::new);
