@@ -31,7 +31,8 @@ import org.postgresql.Driver;
  * {@code turn.lock}. The system frees both when a process dies, so after {@code kill -9} the next use takes the server over.
  */
 public final class PrivateServer implements AutoCloseable {
-    private static final Map<String, String> SETTINGS = Map.of("fsync", "on", "max_wal_size", "4GB", "timezone", "UTC", "search_path", "public");
+    private static final Map<String, String> SETTINGS =
+            Map.of("fsync", "on", "max_wal_size", "4GB", "timezone", "UTC", "search_path", "public");
 
     /** A file lock belongs to the whole process, so the uses of one folder within it share one. */
     private static final Map<Path, Share> SHARES = new HashMap<>();

@@ -6,7 +6,6 @@ import dev.tidemark.config.Config;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.job.Faults;
-import dev.tidemark.job.Request;
 import dev.tidemark.job.Run;
 import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
@@ -39,9 +38,9 @@ public final class Engine implements AutoCloseable {
     private final Supplier<Setup> setup;
     private boolean alertsOwed;
 
-    /** @param managed whether routes get MBeans, which only a daemon has time for */
-    public Engine(Setup setup, boolean managed) {
-        this(() -> setup, plainContext(managed), CamelContext::start);
+    /** An engine without MBeans, which only a daemon has time for. */
+    Engine(Setup setup) {
+        this(() -> setup, plainContext(), CamelContext::start);
     }
 
     /** @param setup the configuration in force, which in a daemon changes */
@@ -68,11 +67,9 @@ public final class Engine implements AutoCloseable {
         addRoutes("job");
     }
 
-    private static CamelContext plainContext(boolean managed) {
+    private static CamelContext plainContext() {
         var camel = new DefaultCamelContext();
-        if (!managed) {
-            camel.disableJMX();
-        }
+        camel.disableJMX();
         camel.getCamelContextExtension().setName("tidemark");
         return camel;
     }
@@ -111,12 +108,10 @@ public final class Engine implements AutoCloseable {
         });
     }
 
-    /** Runs a command's request. Its alerts go out when the engine closes, so that no later job waits for a receiver. */
-    public RunReport run(Request request) {
-        try (Run run = Run.begin(setup.get(), request)) {
-            alertsOwed |= run.id() != 0;
-            return serve(run);
-        }
+    /** Serves a command's run. Its alerts go out when the engine closes, so that no later job waits for a receiver. */
+    RunReport serveCommand(Run run) {
+        alertsOwed |= run.id() != 0;
+        return serve(run);
     }
 
     /** Sends a run that has begun through the routes, and finishes it. */

@@ -55,7 +55,8 @@ class LauncherIT extends Scenario {
         Files.move(home.resolve("tidemark.yaml"), home.resolve("übung.yaml"));
         Launcher cron = release.in(home).with("LC_ALL", "C").with("LANG", "C");
 
-        assertThat(cron.run("run", "größe", "--config", "übung.yaml").exits(0).out()).contains("größe");
+        assertThat(cron.run("run", "größe", "--config", "übung.yaml").exits(0).out())
+                .contains("größe");
         assertEqual("item", "dim.item");
     }
 
@@ -76,7 +77,10 @@ class LauncherIT extends Scenario {
 
     @Test
     void saysSoWhenThereIsNoJava() throws IOException {
-        assertThat(release.with("JAVA_HOME", home.toString()).run("status").exits(1).err())
+        assertThat(release.with("JAVA_HOME", home.toString())
+                        .run("status")
+                        .exits(1)
+                        .err())
                 .contains("needs Java 17");
     }
 
@@ -104,7 +108,8 @@ class LauncherIT extends Scenario {
             assertThat(checkout.resolve(".build/current").toRealPath()).isNotEqualTo(first);
             assertThat(unused).doesNotExist();
             write("triggers/größe.run", "");
-            await().atMost(Duration.ofMinutes(1)).until(() -> !events("run.succeeded").isEmpty());
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !events("run.succeeded").isEmpty());
             assertEqual("item", "dim.item");
         }
     }

@@ -49,7 +49,8 @@ public record Launcher(Path script, Path folder, Map<String, String> environment
     public Started start(String... arguments) throws IOException {
         Path out = Files.createTempFile("tidemark", ".out");
         Path err = Files.createTempFile("tidemark", ".err");
-        List<String> command = Stream.concat(Stream.of(script.toString()), Stream.of(arguments)).toList();
+        List<String> command = Stream.concat(Stream.of(script.toString()), Stream.of(arguments))
+                .toList();
         var builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectOutput(out.toFile())
@@ -68,7 +69,8 @@ public record Launcher(Path script, Path folder, Map<String, String> environment
         }
 
         public void awaitSaying(String text) throws IOException {
-            await().atMost(PATIENCE).until(() -> !process.isAlive() || Files.readString(err).contains(text));
+            await().atMost(PATIENCE)
+                    .until(() -> !process.isAlive() || Files.readString(err).contains(text));
             assertThat(Files.readString(err)).contains(text);
         }
 

@@ -38,7 +38,8 @@ abstract class BaseCommand implements Callable<Integer> {
 
     /** The checkout, or the folder of the release archive. */
     Path root() {
-        return Path.of(System.getProperty("tidemark.root", surroundings().folder().toString()));
+        return Path.of(
+                System.getProperty("tidemark.root", surroundings().folder().toString()));
     }
 
     /** Prints a result: the value as JSON with {@code --json}, else the text. */

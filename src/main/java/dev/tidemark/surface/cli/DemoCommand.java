@@ -24,13 +24,16 @@ final class DemoCommand extends SetupCommand {
     @Parameters(
             paramLabel = "FOLDER",
             arity = "0..1",
-            description = "Where to keep it. Default: Tidemark's own folder if you may write there, else tidemark-demo.")
+            description =
+                    "Where to keep it. Default: Tidemark's own folder if you may write there, else tidemark-demo.")
     @Nullable
     Path folder;
 
     @Override
     YamlFile configFile() {
-        return new YamlFile(Example.provide(root().resolve(DEFAULT_CONFIG), place()), surroundings().environment());
+        return new YamlFile(
+                Example.provide(root().resolve(DEFAULT_CONFIG), place()),
+                surroundings().environment());
     }
 
     private Path place() {
@@ -61,8 +64,16 @@ final class DemoCommand extends SetupCommand {
         Surroundings around = surroundings();
         var progress = new StringWriter();
         var quiet = new Surroundings(
-                around.parts(), around.folder(), around.environment(), around.clock(), around.out(), new PrintWriter(progress), false);
-        String[] arguments = Stream.concat(words.stream(), Stream.of("--config", config.file().toString())).toArray(String[]::new);
+                around.parts(),
+                around.folder(),
+                around.environment(),
+                around.clock(),
+                around.out(),
+                new PrintWriter(progress),
+                false);
+        String[] arguments = Stream.concat(
+                        words.stream(), Stream.of("--config", config.file().toString()))
+                .toArray(String[]::new);
         if (Cli.execute(quiet, arguments) != 0) {
             throw new Failure(progress + "The demo stopped. To start it over, delete " + config.home() + ".");
         }

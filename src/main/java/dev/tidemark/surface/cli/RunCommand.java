@@ -9,7 +9,7 @@ import dev.tidemark.job.Job;
 import dev.tidemark.job.Request;
 import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
-import dev.tidemark.route.Engine;
+import dev.tidemark.route.CommandEngine;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,7 +51,7 @@ final class RunCommand extends SetupCommand {
             }
             request.resuming(last.id());
         }
-        try (var engine = new Engine(setup, false)) {
+        try (var engine = new CommandEngine(setup)) {
             RunReport report = engine.run(request);
             while (show(report) == 0 && next(setup, report).isPresent()) {
                 Request next =

@@ -3,7 +3,7 @@ package dev.tidemark.surface.cli;
 import dev.tidemark.job.Request;
 import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
-import dev.tidemark.route.Engine;
+import dev.tidemark.route.CommandEngine;
 
 /** A command that needs the configuration. */
 abstract class SetupCommand extends BaseCommand {
@@ -27,7 +27,7 @@ abstract class SetupCommand extends BaseCommand {
 
     /** Sends a request through the routes, prints its report, and gives the exit code. */
     int send(Setup setup, Request request) {
-        try (var engine = new Engine(setup, false)) {
+        try (var engine = new CommandEngine(setup)) {
             return show(engine.run(request));
         }
     }

@@ -29,11 +29,14 @@ public final class Demo {
 
     public void play() {
         say("Starting a private PostgreSQL in " + setup.config().home() + ".");
-        LocalDate today = LocalDate.ofInstant(setup.clock().instant(), setup.config().zone());
-        try (Session erp = Objects.requireNonNull(setup.databases().sources().get("erp")).connect()) {
+        LocalDate today =
+                LocalDate.ofInstant(setup.clock().instant(), setup.config().zone());
+        try (Session erp =
+                Objects.requireNonNull(setup.databases().sources().get("erp")).connect()) {
             var business = new Business(erp, setup.config().home().resolve("inbox/prices"));
             boolean isNew = business.found();
-            say((isNew ? "A wholesaler has " : "The wholesaler of the last demo is still there, with ") + business.describe() + ".");
+            say((isNew ? "A wholesaler has " : "The wholesaler of the last demo is still there, with ")
+                    + business.describe() + ".");
             if (isNew) {
                 heading("The ledger is captured by triggers. Its last 90 days load now, and the rest in a backfill.");
             }

@@ -1,11 +1,11 @@
 package dev.tidemark.surface.demo;
 
 import dev.tidemark.Failure;
+import dev.tidemark.control.Fingerprint;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import dev.tidemark.control.Fingerprint;
 
 /** The worked example, config/tidemark.yaml, as it was released. An edited one may name real databases and folders. */
 public final class Example {
@@ -24,7 +24,9 @@ public final class Example {
             requireUnedited(file);
             return file;
         } catch (IOException e) {
-            throw new Failure("The demo cannot set up " + file + ": " + e + ". Name a folder of your own: tidemark demo FOLDER", e);
+            throw new Failure(
+                    "The demo cannot set up " + file + ": " + e + ". Name a folder of your own: tidemark demo FOLDER",
+                    e);
         }
     }
 
@@ -38,7 +40,6 @@ public final class Example {
 
     /** Git may have changed the line endings. */
     static String checksum(Path file) throws IOException {
-        return Fingerprint.of(
-                new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\r", ""));
+        return Fingerprint.of(new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\r", ""));
     }
 }
