@@ -29,3 +29,14 @@
             steps:
               - bean: {ref: triggers, method: queue}
               - bean: {ref: triggers, method: answer}
+
+# A file lands in the folder of a file load whose job has `watch`. The run itself waits until the file has settled.
+- routeTemplate:
+    id: watch
+    parameters: [{name: folder}]
+    from:
+      uri: "file:{{folder}}"
+      parameters: {noop: true, idempotent: false, filter: "#newFiles", maxMessagesPerPoll: 1, initialDelay: 0,
+                   autoCreate: false, directoryMustExist: true, exceptionHandler: "#faults"}
+      steps:
+        - bean: {ref: watches, method: queue}

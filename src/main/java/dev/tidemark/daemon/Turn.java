@@ -62,6 +62,10 @@ public final class Turn {
             close(queue);
             return false;
         }
+        if (entry.trigger().equals(RunQueue.WATCH) && entry.run() == null && job().filter(Watches::hasFiles).isEmpty()) {
+            queue.drop(id);
+            return false;
+        }
         Request request;
         try {
             request = request(setup, entry.order()).triggeredBy(entry.trigger());
@@ -116,8 +120,11 @@ public final class Turn {
     }
 
     private void close(RunQueue queue) {
-        String then = Optional.ofNullable(setup.jobs().get(name)).flatMap(Job::then).orElse(null);
-        queue.close(id, then, setup.clock().instant());
+        queue.close(id, job().flatMap(Job::then).orElse(null), setup.clock().instant());
+    }
+
+    private Optional<Job> job() {
+        return Optional.ofNullable(setup.jobs().get(name));
     }
 
     synchronized void interrupt() {

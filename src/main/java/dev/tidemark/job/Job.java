@@ -55,7 +55,7 @@ public record Job(
         if (section.get(TIMEOUT, DEFAULT_TIMEOUT).isZero()) {
             throw section.fault(TIMEOUT, "a timeout must be longer than nothing.");
         }
-        return new Job(
+        var job = new Job(
                 name,
                 steps,
                 new Schedule(section.get(SCHEDULE, List.of()), config.zone()),
@@ -64,6 +64,10 @@ public record Job(
                 section.get(TIMEOUT, DEFAULT_TIMEOUT),
                 section.find(THEN).map(next -> next.among("job", jobs)),
                 section.find(AGENT));
+        if (job.watch() && job.loads("file").isEmpty()) {
+            throw section.fault(WATCH, "the job has no file load, so there is no folder to watch.");
+        }
+        return job;
     }
 
     /** The loads that it runs, each once. */

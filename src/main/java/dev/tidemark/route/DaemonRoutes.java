@@ -1,5 +1,8 @@
 package dev.tidemark.route;
 
+import org.apache.camel.component.file.GenericFileFilter;
+import java.io.File;
+import dev.tidemark.daemon.Watches;
 import dev.tidemark.daemon.Pruning;
 import dev.tidemark.daemon.Staleness;
 import dev.tidemark.daemon.TriggerFolder;
@@ -92,7 +95,8 @@ public final class DaemonRoutes implements AutoCloseable {
         started.push(engine);
         started.push(() -> turns.stop(PATIENCE));
 
-        var jobRoutes = new JobRoutes(camel, daemon, () -> {
+        var watches = new Watches(daemon);
+        var jobRoutes = new JobRoutes(camel, daemon, watches, () -> {
             if (edits.applyTo(daemon)) {
                 services.forEach(service -> logging(service::reconfigure));
             }
@@ -109,6 +113,8 @@ public final class DaemonRoutes implements AutoCloseable {
         beans.bind("jobRoutes", jobRoutes);
         beans.bind("pausing", jobRoutes.pausing());
         beans.bind("triggers", new TriggerFolder(daemon));
+        beans.bind("watches", watches);
+        beans.bind("newFiles", (GenericFileFilter<File>) file -> watches.isNew(file.getFile()));
         beans.bind("staleness", new Staleness(daemon));
         beans.bind("pruning", new Pruning(daemon));
         var notifier = new Notifier(engine);

@@ -1,5 +1,10 @@
 package dev.tidemark.route;
 
+import org.apache.camel.spi.Resource;
+import org.apache.camel.Route;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import dev.tidemark.config.Config;
@@ -34,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final CamelContext camel;
     private final ExecutorService laneThreads = Executors.newCachedThreadPool();
     private final Set<String> added = new HashSet<>(Set.of(Load.BATCHES));
+    private final Map<Path, FileTime> userRoutes = new HashMap<>();
     private final ProducerTemplate producer;
     private final Supplier<Setup> setup;
     private boolean alertsOwed;
@@ -80,28 +86,42 @@ public final class Engine implements AutoCloseable {
 
     /** Adds {@code routes/<name>.yaml}, once. */
     synchronized void addRoutes(String name) {
-        if (added.add(name)) {
-            load("classpath:routes/" + name + ".yaml");
+        if (!added.contains(name)) {
+            load("classpath:routes/" + name + ".yaml", false);
+            added.add(name);
         }
     }
 
-    private void load(String location) {
+    private void load(String location, boolean again) {
         try {
-            PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.resolveResource(camel, location));
+            Resource file = ResourceHelper.resolveResource(camel, location);
+            if (again) {
+                for (Route route : camel.getRoutes()) {
+                    Resource source = route.getSourceResource();
+                    if (source != null && source.getLocation().equals(file.getLocation())) {
+                        camel.getRouteController().stopRoute(route.getId());
+                        camel.removeRoute(route.getId());
+                    }
+                }
+            }
+            PluginHelper.getRoutesLoader(camel).loadRoutes(file);
         } catch (Exception e) {
             throw new Misuse(location + ": " + Faults.of(e).getMessage());
         }
     }
 
-    /** Adds the routes in the folder that {@code routes:} names, once. */
+    /** Adds the routes in the folder that {@code routes:} names: each file once, and again when it has been edited. */
     synchronized void addUserRoutes() {
         Config config = setup.get().config();
         config.top().find(Setup.ROUTES).map(config::path).ifPresent(folder -> {
             try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
-                files.map(file -> "file:" + file)
-                        .filter(file -> file.endsWith(".yaml") && added.add(file))
-                        .sorted()
-                        .forEach(this::load);
+                for (Path file : files.filter(path -> path.toString().endsWith(".yaml")).sorted().toList()) {
+                    FileTime modified = Files.getLastModifiedTime(file);
+                    if (!modified.equals(userRoutes.get(file))) {
+                        load("file:" + file, true);
+                        userRoutes.put(file, modified);
+                    }
+                }
             } catch (IOException e) {
                 throw new Failure("the folder of routes cannot be read: " + e, e);
             }

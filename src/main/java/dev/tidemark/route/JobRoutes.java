@@ -1,5 +1,6 @@
 package dev.tidemark.route;
 
+import dev.tidemark.daemon.Watches;
 import org.apache.camel.ServiceStatus;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,14 +31,16 @@ public final class JobRoutes {
 
     private final CamelContext camel;
     private final Daemon daemon;
+    private final Watches watches;
     private final Runnable applyEdits;
     private final Map<String, Wanted> built = new HashMap<>();
     private @Nullable Setup followed;
     private volatile boolean stopped;
 
-    JobRoutes(CamelContext camel, Daemon daemon, Runnable applyEdits) {
+    JobRoutes(CamelContext camel, Daemon daemon, Watches watches, Runnable applyEdits) {
         this.camel = camel;
         this.daemon = daemon;
+        this.watches = watches;
         this.applyEdits = applyEdits;
     }
 
@@ -89,6 +92,7 @@ public final class JobRoutes {
             wanted.put("triggers", new Wanted("triggers", Map.of("folder", created(folder))));
             wanted.put("triggers-queued", new Wanted("triggers-queued", Map.of("folder", created(folder.resolve(TriggerFolder.QUEUED)))));
         });
+        watches.folders().forEach((name, folder) -> wanted.put("watch-" + name, new Wanted("watch", Map.of("folder", created(folder)))));
         return wanted;
     }
 

@@ -40,6 +40,22 @@ class HousekeepingTest extends DaemonScenario {
     }
 
     @Test
+    void anEventThatAReceiverHasYetToGetStays() {
+        configure("jobs:\n  nightly: {steps: [" + GATE + "]}\n");
+        tidemark("run", "nightly");
+        tidemark("run", "nightly");
+        warehouse.execute("""
+                insert into tidemark.alert (filter, id, at, name, level, message, detail)
+                select 'of another daemon', id, at, name, level, message, detail from tidemark.event where id = 2
+                """);
+        clock.advance(Duration.ofDays(91));
+
+        daemon();
+
+        awaitRows("select id from tidemark.events", "2");
+    }
+
+    @Test
     void oldRunsAndEventsGoWhileProgressAndWhatCanBeResumedStay() {
         configure("""
                 keep_history: 30d

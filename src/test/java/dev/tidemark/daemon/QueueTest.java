@@ -139,6 +139,22 @@ class QueueTest extends DaemonScenario {
     }
 
     @Test
+    void anEditedRouteOfTheUsersAppliesToTheNextRun() {
+        String route = "- from: {uri: 'direct:mine', steps: [{to: \"sql:insert into public.note (text) values ('%s')\"}]}";
+        write("routes/mine.yaml", route.formatted("as it was"));
+        configure("routes: routes\njobs:\n  nightly: {schedule: '0 2 * * *', steps: [{route: 'direct:mine'}]}\n");
+        daemon();
+        tick("nightly");
+        awaitRuns("nightly|schedule|succeeded");
+
+        write("routes/mine.yaml", route.formatted("edited"));
+        clock.set("2024-09-03T02:00:05Z");
+
+        awaitRuns("nightly|schedule|succeeded", "nightly|schedule|succeeded");
+        assertThat(notes()).containsExactly("as it was", "edited");
+    }
+
+    @Test
     void aWrongPasswordEndsTheDaemonAndIsNotShown() {
         write("tidemark.yaml", "warehouse: \"" + TestServer.as(warehouse.url(), "tidemark", "hunter2") + "\"\n");
 

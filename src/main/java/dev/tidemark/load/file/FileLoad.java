@@ -33,6 +33,11 @@ public final class FileLoad implements Delivering {
         return settings.inbox().matches(name) && !settings.inbox().lacksMarker(name);
     }
 
+    /** The files that it {@linkplain #takes takes}. */
+    public List<Path> waiting() {
+        return settings.inbox().files().stream().map(Sighting::path).filter(this::takes).toList();
+    }
+
     @Override
     public Definition definition() {
         return definition;

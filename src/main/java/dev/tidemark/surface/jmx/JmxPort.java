@@ -23,6 +23,14 @@ import javax.management.remote.rmi.RMIJRMPServerImpl;
 
 /** JMX on one port of one address, for those who give the credentials. Clients connect to {@code HOST:PORT}. */
 record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer server) {
+    /** A record, since RMI hands a port on to the next user only if their factories are equal. */
+    private record Sockets(InetAddress address) implements RMIServerSocketFactory {
+        @Override
+        public ServerSocket createServerSocket(int port) throws IOException {
+            return new ServerSocket(port, 0, address);
+        }
+    }
+
     static JmxPort open(JmxSettings settings) {
         try {
             InetAddress address = InetAddress.getByName(settings.host());
@@ -30,7 +38,7 @@ record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer serve
                 // RMI tells clients where to call back, and would otherwise name an address that nothing listens on.
                 System.setProperty("java.rmi.server.hostname", settings.host());
             }
-            RMIServerSocketFactory sockets = port -> new ServerSocket(port, 0, address);
+            var sockets = new Sockets(address);
             Map<String, Object> options = Map.of(
                     JMXConnectorServer.AUTHENTICATOR,
                     authenticator(settings),
