@@ -40,8 +40,18 @@ public final class Words {
     }
 
     /** Text that a user typed or stored, cut to fit in a message. */
-    public static String quoted(String text) {
+    public static String quoted(String typed) {
+        String text = withoutPasswords(typed);
         return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+    }
+
+    /** For text in which an address may stand where none belongs. It would rather hide too much than too little. */
+    public static String withoutPasswords(String text) {
+        String hidden = text.replaceFirst("(?is)(password=).*", "$1***");
+        int scheme = hidden.indexOf("://");
+        int colon = scheme < 0 ? -1 : hidden.indexOf(':', scheme + 1);
+        int at = hidden.lastIndexOf('@');
+        return colon >= 0 && colon < at ? hidden.substring(0, colon) + ":***" + hidden.substring(at) : hidden;
     }
 
     /** Says that a word is not one of the valid ones, and which was probably meant. */

@@ -20,13 +20,15 @@ public record Config(Path file, Path home, ZoneId zone, Map<String, String> prop
     public static final Key<Map<String, String>> PROPERTIES = new Key<>(
             "properties", Shape.mapOf(Shape.TEXT), "Named values. `:#name` in any SQL acts as a quoted literal.");
 
+    public static final ZoneId UTC = ZoneId.ofOffset("UTC", ZoneOffset.UTC);
+
     private static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,62}";
 
-    /** Reads the file, whose top level may hold the given keys. */
-    public static Config read(YamlFile yaml, List<Key<?>> keys) {
+    /** Reads the file, whose top level may hold the given keys. Faults that it can read past are collected. */
+    public static Config read(YamlFile yaml, List<Key<?>> keys, ConfigFault.Collector faults) {
         Section top = yaml.read()
                 .orElseThrow(() -> yaml.fault(Optional.empty(), "the file is empty. It needs at least 'warehouse'."))
-                .section(keys);
+                .section(keys, faults);
         Path file = yaml.path().toAbsolutePath().normalize();
         Path folder = file.resolveSibling("");
         top.value(PROPERTIES)
@@ -39,7 +41,7 @@ public record Config(Path file, Path home, ZoneId zone, Map<String, String> prop
         return new Config(
                 file,
                 top.value(HOME).map(home -> resolve(folder, home)).orElse(folder),
-                top.get(ZONE, ZoneId.ofOffset("UTC", ZoneOffset.UTC)),
+                faults.read(() -> top.get(ZONE, UTC)).orElse(UTC),
                 top.get(PROPERTIES, Map.of()),
                 top);
     }

@@ -1,8 +1,11 @@
 package dev.tidemark.config;
 
 import dev.tidemark.Misuse;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** One or more faults in a file that a user wrote, each on a line that begins with its place. */
 public final class ConfigFault extends Misuse {
@@ -12,22 +15,49 @@ public final class ConfigFault extends Misuse {
         super(located);
     }
 
-    /** Gathers the faults of independent parts, so that one reading reports them all. */
+    /** Stops reading a part that rests on another, whose own fault has been collected already. */
+    public static ConfigFault consequence() {
+        return new ConfigFault("");
+    }
+
+    /** Gathers the faults of independent parts, so that one reading reports them all, each once. */
     public static final class Collector {
         private static final int MOST = 50;
-        private final List<String> faults = new ArrayList<>();
 
-        public void attempt(Runnable reading) {
+        private final Set<String> faults = new LinkedHashSet<>();
+        private boolean failed;
+
+        /** Whether the reading went through. Once there are more faults than anyone will read, none is tried. */
+        public boolean attempt(Runnable reading) {
+            return read(() -> {
+                        reading.run();
+                        return this;
+                    })
+                    .isPresent();
+        }
+
+        /** What was read, or nothing after a fault. */
+        public <T> Optional<T> read(Supplier<T> reading) {
             try {
-                reading.run();
+                return faults.size() < MOST ? Optional.of(reading.get()) : Optional.empty();
             } catch (ConfigFault fault) {
-                faults.add(String.valueOf(fault.getMessage()));
+                add(fault);
+                return Optional.empty();
             }
         }
 
+        public void add(ConfigFault fault) {
+            failed = true;
+            String.valueOf(fault.getMessage()).lines().forEach(faults::add);
+        }
+
+        public List<String> faults() {
+            return faults.stream().limit(MOST).toList();
+        }
+
         public void throwAny() {
-            if (!faults.isEmpty()) {
-                throw new ConfigFault(String.join("\n", faults.subList(0, Math.min(faults.size(), MOST))));
+            if (failed) {
+                throw new ConfigFault(String.join("\n", faults()));
             }
         }
     }

@@ -1,21 +1,47 @@
 package dev.tidemark.config;
 
+import java.util.function.Supplier;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A mapping whose keys are all known. A key with nothing after it counts as left out. */
+/** A mapping whose keys are all known. A key with nothing after it, or {@code null}, counts as left out. */
 public final class Section {
     private final Value whole;
+    private final List<Key<?>> keys;
+    private final boolean allKnown;
     private final Map<String, Value.Entry> entries;
 
-    Section(Value whole, List<Key<?>> keys) {
+    Section(Value whole, List<Key<?>> keys, ConfigFault.Collector faults) {
         this.whole = whole;
+        this.keys = keys;
         this.entries = whole.entries();
         List<String> valid = keys.stream().map(Key::name).toList();
-        var faults = new ConfigFault.Collector();
-        entries.values().forEach(entry -> faults.attempt(() -> entry.key().among("key", valid)));
-        faults.throwAny();
+        boolean known = true;
+        for (Value.Entry entry : entries.values()) {
+            known &= faults.attempt(() -> {
+                // A comma parts a password in {url: ...}, and its end then stands as a key.
+                if (entry.value().isBlank() && !valid.contains(entry.key().text())) {
+                    throw entry.key()
+                            .fault("this is not a known key with a value. Put a blank after the colon, and quotes"
+                                    + " around text that holds a comma. The keys are " + String.join(", ", valid) + ".");
+                }
+                entry.key().among("key", valid);
+            });
+        }
+        this.allKnown = known;
+    }
+
+    /**
+     * Runs a reader of this section, which stops at its first fault; the faults of the other values are collected too.
+     * With an unknown key it is not run, since it would only miss the key that was meant.
+     */
+    public <T> T read(Supplier<T> reader, ConfigFault.Collector faults) {
+        Optional<T> result = allKnown ? faults.read(reader) : Optional.empty();
+        if (result.isEmpty()) {
+            keys.forEach(key -> faults.attempt(() -> find(key)));
+        }
+        return result.orElseThrow(ConfigFault::consequence);
     }
 
     public Optional<Value> value(Key<?> key) {

@@ -20,9 +20,11 @@ public record Shape<T>(Function<Value, T> reader, Supplier<Map<String, Object>> 
 
     public static final Shape<String> TEXT =
             new Shape<>(Value::text, () -> type(List.of("string", "number", "boolean")));
-    public static final Shape<Boolean> FLAG = new Shape<>(value -> value.parse(Shape::flag), () -> type("boolean"));
+    public static final Shape<Boolean> FLAG = new Shape<>(value -> value.parse(Shape::flag), () -> orPlaceholder(type("boolean")));
     public static final Shape<Integer> POSITIVE = between(1, 999_999_999);
-    public static final Shape<Duration> DURATION = parsed(Times::duration);
+    public static final Shape<Duration> DURATION = new Shape<>(
+            value -> value.parse(Times::duration),
+            () -> orPlaceholder(Map.of("type", "string", "pattern", "^" + Times.DURATION_PATTERN + "$")));
     public static final Shape<ZoneId> ZONE = parsed(Times::zone);
 
     /** SQL that a user wrote. It is kept with its place, since properties are checked against it later. */
@@ -118,7 +120,7 @@ public record Shape<T>(Function<Value, T> reader, Supplier<Map<String, Object>> 
                     }
                     return Integer.valueOf(text);
                 },
-                () -> Map.of("type", "integer", "minimum", least, "maximum", most));
+                () -> orPlaceholder(Map.of("type", "integer", "minimum", least, "maximum", most)));
     }
 
     private static boolean flag(String text) {
@@ -135,6 +137,10 @@ public record Shape<T>(Function<Value, T> reader, Supplier<Map<String, Object>> 
             throw value.fault("a name is given twice in this list.");
         }
         return names;
+    }
+
+    private static Map<String, Object> orPlaceholder(Map<String, Object> schema) {
+        return Map.of("anyOf", List.of(schema, Map.of("type", "string", "pattern", Placeholders.ENV.pattern())));
     }
 
     private static Map<String, Object> type(Object type) {

@@ -20,9 +20,6 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A node of a YAML file that knows where it stands. Scalars are taken as typed: {@code 007} and {@code no} stay text. */
 public final class Value {
-    private static final Pattern ENV = Pattern.compile("\\{\\{ *env: *(\\w+) *}}");
-    private static final Pattern BEFORE_PASSWORD = Pattern.compile("(?s).*([?&]\\w*password=|://[^/@]*:)");
-
     private final YamlFile file;
     private final Node node;
 
@@ -43,18 +40,16 @@ public final class Value {
     }
 
     public boolean isBlank() {
-        return node instanceof ScalarNode scalar
-                && node.getTag().equals(Tag.NULL)
-                && scalar.getValue().isEmpty();
+        return node.getTag().equals(Tag.NULL);
     }
 
     public String text() {
-        return expand(false);
+        return parse(typed(), new Placeholders(file.environment())::text);
     }
 
     /** As {@link #text}, but a password from the environment is escaped, so that it may hold any character. */
     public String url() {
-        return expand(true);
+        return parse(typed(), new Placeholders(file.environment())::url);
     }
 
     /** The text with its placeholders still in it. */
@@ -63,22 +58,6 @@ public final class Value {
             throw fault("expected one value here. Put quotes around text that begins with { or [ or holds ': '.");
         }
         return scalar.getValue();
-    }
-
-    private String expand(boolean url) {
-        String typed = typed();
-        return ENV.matcher(typed).replaceAll(placeholder -> {
-            String value = file.environment().get(placeholder.group(1));
-            if (value == null) {
-                throw fault("the environment variable " + placeholder.group(1) + " is not set.");
-            }
-            String before = typed.substring(0, placeholder.start());
-            boolean password = url
-                    && BEFORE_PASSWORD.matcher(before).matches()
-                    && (before.endsWith("=") || typed.startsWith("@", placeholder.end()));
-            return Matcher.quoteReplacement(
-                    password ? URLEncoder.encode(value, StandardCharsets.UTF_8).replace("+", "%20") : value);
-        });
     }
 
     /** The text as a parser reads it; the parser's complaint gets this value's place. */
@@ -129,6 +108,14 @@ public final class Value {
 
     /** A mapping that may hold only the given keys. */
     public Section section(List<Key<?>> keys) {
-        return new Section(this, keys);
+        var faults = new ConfigFault.Collector();
+        Section section = section(keys, faults);
+        faults.throwAny();
+        return section;
+    }
+
+    /** The same, where other keys are collected as faults and reading goes on. */
+    public Section section(List<Key<?>> keys, ConfigFault.Collector faults) {
+        return new Section(this, keys, faults);
     }
 }

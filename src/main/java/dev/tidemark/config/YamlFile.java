@@ -1,5 +1,9 @@
 package dev.tidemark.config;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
+import java.io.InputStream;
+import dev.tidemark.Misuse;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -21,21 +25,16 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** A YAML file that a user wrote, and the environment that its {@code {{env:NAME}}} placeholders read. */
 public record YamlFile(Path path, Map<String, String> environment) {
     private static final int MOST_BYTES = 2 << 20;
-    private static final int DEEPEST = 30;
-    private static final int MOST_ALIASES = 2000;
 
     /** The file's one document, or nothing when it holds only blanks and comments. */
     public Optional<Value> read() {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
-                .setMaxAliasesForCollections(MOST_ALIASES)
+                .setMaxAliasesForCollections(Integer.MAX_VALUE)
                 .build();
         try {
-            if (Files.size(path) > MOST_BYTES) {
-                throw fault(Optional.empty(), "the file is larger than the limit of 2 MiB.");
-            }
-            String text = Files.readString(path);
-            refuseDeepNesting(new Parse(settings).parseString(text));
+            String text = text();
+            checkLimits(new Parse(settings).parseString(text));
             return new Compose(settings).composeString(text).map(node -> new Value(this, node));
         } catch (NoSuchFileException e) {
             throw fault(Optional.empty(), "there is no such file. Name one with --config, or write one: tidemark init");
@@ -51,13 +50,24 @@ public record YamlFile(Path path, Map<String, String> environment) {
         }
     }
 
-    private void refuseDeepNesting(Iterable<Event> events) {
-        int depth = 0;
+    /** A pipe has no size to ask for. */
+    private String text() throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+            if (bytes.length > MOST_BYTES) {
+                throw fault(Optional.empty(), "the file is larger than the limit of 2 MiB.");
+            }
+            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        }
+    }
+
+    private void checkLimits(Iterable<Event> events) {
+        var limits = new Limits();
         for (Event event : events) {
-            if (event instanceof CollectionEndEvent) {
-                depth--;
-            } else if (event instanceof CollectionStartEvent && ++depth > DEEPEST) {
-                throw fault(event.getStartMark(), "this is nested deeper than the limit of " + DEEPEST + " levels.");
+            try {
+                limits.see(event);
+            } catch (Misuse refusal) {
+                throw fault(event.getStartMark(), String.valueOf(refusal.getMessage()));
             }
         }
     }
@@ -65,6 +75,6 @@ public record YamlFile(Path path, Map<String, String> environment) {
     ConfigFault fault(Optional<Mark> mark, String message) {
         String place = mark.map(at -> ":" + (at.getLine() + 1) + ":" + (at.getColumn() + 1))
                 .orElse("");
-        return new ConfigFault(path + place + ": " + message);
+        return new ConfigFault(path + place + ": " + message.replaceAll("\\p{Cc}", " "));
     }
 }

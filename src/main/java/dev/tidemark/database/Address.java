@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 public final class Address {
     private static final Pattern URL = Pattern.compile(
-            "(?:jdbc:)?([a-z]+)://(?:([^:/?@]*)(?::([^/?]*))?@)?([\\w.,:\\[\\]-]*)(?:/([^?@]*))?(?:\\?(.*))?");
+            "(?:jdbc:)?([a-z]+)://(?:([^:/?@]*)(?::([^/?]*))?@)?([\\w.,:\\[\\]-]*)(?:/([^?@=]*))?(?:\\?(.*))?");
     private static final Pattern HOST = Pattern.compile("(\\[[^]]+]|[^:]*)(:\\d{1,5})?");
 
     /** libpq's names for what the JDBC driver calls otherwise. */
@@ -47,6 +47,10 @@ public final class Address {
         if (parts.group(6) != null && !parts.group(6).isEmpty()) {
             for (String pair : parts.group(6).split("&", -1)) {
                 String[] sides = pair.split("=", 2);
+                // After a wrong separator, a password would become part of a name that errors show.
+                if (sides[0].contains("@") || pair.matches("(?is)(?!\\w*password=).*password=.*")) {
+                    throw malformed();
+                }
                 parameters.put(
                         RENAMED.getOrDefault(sides[0], sides[0]), sides.length < 2 ? "" : decode(sides[1], jdbc));
             }

@@ -1,5 +1,6 @@
 package dev.tidemark.database;
 
+import java.util.function.Supplier;
 import dev.tidemark.Misuse;
 import dev.tidemark.Words;
 import dev.tidemark.config.Config;
@@ -43,21 +44,30 @@ public final class Databases implements AutoCloseable {
     private final Map<String, Address> embedded = new HashMap<>();
     private @Nullable PrivateServer server;
 
-    public Databases(Config config, List<Dialect> dialects) {
+    /** A database whose address has a fault is collected as one, and refuses to connect. */
+    public Databases(Config config, List<Dialect> dialects, ConfigFault.Collector faults) {
         serverFolder = config.home().resolve(".tidemark/postgres");
-        warehouse = database(
-                "warehouse", config.top().require(WAREHOUSE), List.of(new Postgres()), config, Optional.empty());
-        var faults = new ConfigFault.Collector();
+        warehouse = faults.read(() -> database(
+                        "warehouse", config.top().require(WAREHOUSE), List.of(new Postgres()), config, Optional.empty()))
+                .orElseGet(() -> faulty("warehouse"));
         config.named(SOURCES)
-                .forEach((name, entry) -> faults.attempt(() -> {
-                    Optional<Section> section = Optional.of(entry.value())
-                            .filter(Value::isMapping)
-                            .map(value -> value.section(SOURCE_KEYS));
-                    Value url = section.map(keys -> keys.require(URL)).orElse(entry.value());
-                    Optional<ZoneId> zone = section.flatMap(keys -> keys.find(ZONE));
-                    sources.put(name, database("source " + name, url, dialects, config, zone));
-                }));
-        faults.throwAny();
+                .forEach((name, entry) -> sources.put(
+                        name,
+                        faults.read(() -> source("source " + name, entry.value(), dialects, config))
+                                .orElseGet(() -> faulty("source " + name))));
+    }
+
+    private Database source(String name, Value value, List<Dialect> dialects, Config config) {
+        Optional<Section> section = Optional.of(value).filter(Value::isMapping).map(keys -> keys.section(SOURCE_KEYS));
+        Value url = section.map(keys -> keys.require(URL)).orElse(value);
+        return database(name, url, dialects, config, section.flatMap(keys -> keys.find(ZONE)));
+    }
+
+    private static Database faulty(String name) {
+        Supplier<Address> none = () -> {
+            throw ConfigFault.consequence();
+        };
+        return new Database(name, name, new Postgres(), none, Config.UTC, false);
     }
 
     private Database database(String name, Value url, List<Dialect> dialects, Config config, Optional<ZoneId> named) {

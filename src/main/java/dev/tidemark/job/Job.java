@@ -46,9 +46,7 @@ public record Job(
 
     static Job read(String name, Section section, Config config, Map<String, Load> loads, Collection<String> jobs) {
         var reader = new StepReader(config, loads);
-        List<Step> steps = section.require(STEPS).stream()
-                .map(step -> reader.read(step, false))
-                .toList();
+        List<Step> steps = reader.readAll(section.require(STEPS), false);
         if (steps.isEmpty()) {
             throw section.fault(STEPS, "a job needs at least one step.");
         }

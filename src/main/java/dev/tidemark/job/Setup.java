@@ -56,20 +56,27 @@ public record Setup(
 
     /** Touches no database. */
     public static Setup read(YamlFile file, Parts parts, Clock clock, Console console) {
-        Config config = Config.read(file, KEYS);
-        var databases = new Databases(config, parts.dialects());
-        Map<String, Load> loads = readLoads(config, databases, parts.kinds());
-        Map<String, Job> jobs = readJobs(config, loads);
-        return new Setup(
-                config,
-                databases,
-                loads,
-                jobs,
-                DaemonSettings.read(config),
-                HttpSettings.read(config),
-                Receivers.read(config, jobs.keySet(), loads.keySet()),
-                clock,
-                console);
+        var faults = new ConfigFault.Collector();
+        Optional<Setup> setup = readPast(faults, file, parts, clock, console);
+        faults.throwAny();
+        return setup.orElseThrow();
+    }
+
+    /** Collects every fault, and gives as much of the configuration as can be read without them: to check, not to run. */
+    public static Optional<Setup> readPast(
+            ConfigFault.Collector faults, YamlFile file, Parts parts, Clock clock, Console console) {
+        return faults.read(() -> {
+            Config config = Config.read(file, KEYS, faults);
+            var databases = new Databases(config, parts.dialects(), faults);
+            Map<String, Load> loads = new LoadReader(config, databases, parts.kinds(), faults).read();
+            Map<String, Job> jobs = readJobs(config, loads, faults);
+            Optional<HttpSettings> http = faults.read(() -> HttpSettings.read(config)).flatMap(settings -> settings);
+            List<Receiver> receivers = faults.read(() -> Receivers.read(
+                            config, config.named(JOBS).keySet(), config.named(LOADS).keySet()))
+                    .orElse(List.of());
+            return new Setup(
+                    config, databases, loads, jobs, DaemonSettings.read(config), http, receivers, clock, console);
+        });
     }
 
     /** All the keys of a load of that kind. */
@@ -77,35 +84,15 @@ public record Setup(
         return Stream.concat(Definition.KEYS.stream(), kind.keys().stream()).toList();
     }
 
-    private static Map<String, Load> readLoads(Config config, Databases databases, List<Kind> kinds) {
-        List<String> names = kinds.stream().map(Kind::name).toList();
-        Map<String, Load> loads = new LinkedHashMap<>();
-        var faults = new ConfigFault.Collector();
-        config.named(LOADS)
-                .forEach((name, entry) -> faults.attempt(() -> {
-                    Value.Entry kindEntry = entry.value().entries().get(Definition.KIND.name());
-                    if (kindEntry == null) {
-                        throw entry.key()
-                                .fault("the load " + name + " needs a 'kind': " + String.join(", ", names) + ".");
-                    }
-                    Kind kind = kinds.get(names.indexOf(kindEntry.value().among("kind", names)));
-                    var section = entry.value().section(keysOf(kind));
-                    loads.put(name, kind.read(Definition.read(name, section, config, databases), section, config));
-                }));
-        faults.throwAny();
-        return Collections.unmodifiableMap(loads);
-    }
-
-    private static Map<String, Job> readJobs(Config config, Map<String, Load> loads) {
+    private static Map<String, Job> readJobs(Config config, Map<String, Load> loads, ConfigFault.Collector faults) {
         Map<String, Value.Entry> entries = config.named(JOBS);
         Map<String, Job> jobs = new LinkedHashMap<>();
-        var faults = new ConfigFault.Collector();
         entries.forEach((name, entry) -> faults.attempt(() -> {
             if (loads.containsKey(name)) {
                 throw entry.key().fault("a load is named " + name + " too. Commands could not tell them apart.");
             }
-            var section = entry.value().section(Job.KEYS);
-            jobs.put(name, Job.read(name, section, config, loads, entries.keySet()));
+            var section = entry.value().section(Job.KEYS, faults);
+            jobs.put(name, section.read(() -> Job.read(name, section, config, loads, entries.keySet()), faults));
             Set<String> passed = new HashSet<>();
             for (Job job = jobs.get(name);
                     job != null;
@@ -115,7 +102,6 @@ public record Setup(
                 }
             }
         }));
-        faults.throwAny();
         return Collections.unmodifiableMap(jobs);
     }
 

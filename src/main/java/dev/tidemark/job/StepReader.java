@@ -1,5 +1,8 @@
 package dev.tidemark.job;
 
+import dev.tidemark.config.ConfigFault;
+import java.util.Set;
+import java.util.Optional;
 import dev.tidemark.config.Config;
 import dev.tidemark.config.Key;
 import dev.tidemark.config.Section;
@@ -24,13 +27,14 @@ final class StepReader {
     private static final Key<Value> SQL = new Key<>("sql", Shape.SQL, "A statement to run in the warehouse.");
     private static final Key<Value> ROUTE =
             new Key<>("route", NAME, "A Camel route of your own, as `direct:name`, in the folder that `routes` names.");
-    private static final Key<Value> PARALLEL = new Key<>(
-            "parallel",
-            new Shape<>(value -> value, () -> Map.of("type", "array")),
-            "Steps to run side by side. One failure does not stop the others.");
     private static final Key<Integer> MAX =
             new Key<>("max", Shape.POSITIVE, "How many steps of `parallel` run at a time. Default: 4.");
     private static final Key<Boolean> ALWAYS = new Key<>("always", Shape.FLAG, "Runs the step even after a failure.");
+    private static final Key<Value> PARALLEL = new Key<>(
+            "parallel",
+            Shape.located(Shape.listOf(
+                    Shape.anyOf(Shape.TEXT, Shape.section(List.of(LOAD, MOVE_BATCH, VERIFY, SQL, ROUTE, ALWAYS))))),
+            "Steps to run side by side. One failure does not stop the others.");
     private static final List<Key<?>> ACTIONS = List.of(LOAD, MOVE_BATCH, VERIFY, SQL, PARALLEL, ROUTE);
     static final List<Key<?>> KEYS = List.of(LOAD, MOVE_BATCH, VERIFY, SQL, PARALLEL, ROUTE, MAX, ALWAYS);
     static final Shape<Value> SHAPE = Shape.anyOf(Shape.TEXT, Shape.section(KEYS));
@@ -40,14 +44,25 @@ final class StepReader {
 
     private final Config config;
     private final Map<String, Load> loads;
+    private final Set<String> declared;
     private final Map<String, Integer> timesNamed = new HashMap<>();
 
     StepReader(Config config, Map<String, Load> loads) {
         this.config = config;
         this.loads = loads;
+        this.declared = config.top().value(Setup.LOADS).map(all -> all.entries().keySet()).orElse(Set.of());
     }
 
-    Step read(Value value, boolean insideParallel) {
+    List<Step> readAll(List<Value> values, boolean insideParallel) {
+        var faults = new ConfigFault.Collector();
+        List<Step> steps = values.stream()
+                .flatMap(value -> faults.read(() -> read(value, insideParallel)).stream())
+                .toList();
+        faults.throwAny();
+        return steps;
+    }
+
+    private Step read(Value value, boolean insideParallel) {
         if (!value.isMapping()) {
             return named(value.text(), false, work(value, Task.run(load(value))));
         }
@@ -91,9 +106,7 @@ final class StepReader {
         if (insideParallel) {
             throw section.fault(PARALLEL, "'parallel' cannot stand inside 'parallel'. List the steps in one.");
         }
-        List<Step> steps = section.require(PARALLEL).items().stream()
-                .map(item -> read(item, true))
-                .toList();
+        List<Step> steps = readAll(section.require(PARALLEL).items(), true);
         return named("parallel", always, new Step.Parallel(steps, section.get(MAX, DEFAULT_MAX)));
     }
 
@@ -107,7 +120,7 @@ final class StepReader {
     }
 
     private Load load(Value name) {
-        return Objects.requireNonNull(loads.get(name.among("load", loads.keySet())));
+        return Optional.ofNullable(loads.get(name.among("load", declared))).orElseThrow(ConfigFault::consequence);
     }
 
     private Step.Work work(Value name, Task task) {

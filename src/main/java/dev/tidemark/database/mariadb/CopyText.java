@@ -21,7 +21,8 @@ final class CopyText {
 
     private enum Form {
         TEXT,
-        FLOAT,
+        /** Text that the driver gives only as a string. */
+        DECODED,
         BYTES,
         CALENDAR,
         MOMENT
@@ -43,7 +44,7 @@ final class CopyText {
 
     private static Form form(Column column) {
         return switch (column.bareType()) {
-            case "real", "double precision" -> Form.FLOAT;
+            case "real", "double precision", "json" -> Form.DECODED;
             case "bytea" -> Form.BYTES;
             case Types.DATE, Types.LOCAL_TIME -> Form.CALENDAR;
             case Types.MOMENT -> Form.MOMENT;
@@ -54,19 +55,20 @@ final class CopyText {
     /** Writes the row that the result stands on. */
     void row() throws IOException, SQLException {
         for (int column = 0; column < forms.length; column++) {
-            if (forms[column] == Form.FLOAT) {
-                put(Objects.requireNonNullElse(rows.getString(column + 1), NULL));
-            } else {
-                value(column, rows.getBytes(column + 1));
-            }
+            value(column, forms[column] == Form.DECODED ? decoded(column) : rows.getBytes(column + 1));
             put(column + 1 == forms.length ? '\n' : '\t');
         }
+    }
+
+    private byte @Nullable [] decoded(int column) throws SQLException {
+        String text = rows.getString(column + 1);
+        return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
     }
 
     private void value(int column, byte @Nullable [] value) throws IOException, SQLException {
         if (value == null) {
             put(NULL);
-        } else if (forms[column] == Form.TEXT) {
+        } else if (forms[column] == Form.TEXT || forms[column] == Form.DECODED) {
             text(column, value);
         } else if (forms[column] == Form.BYTES) {
             bytes(value);

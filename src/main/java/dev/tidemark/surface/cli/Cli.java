@@ -103,7 +103,7 @@ public final class Cli {
             } else if (wantsCommand && unmatched.isEmpty()) {
                 command.usage(surroundings.err());
             } else {
-                surroundings.err().println(fault.getMessage());
+                surroundings.err().println(Words.withoutPasswords(fault.getMessage()));
                 CommandLine.UnmatchedArgumentException.printSuggestions(fault, surroundings.err());
                 surroundings.err().println("See: " + command.getCommandSpec().qualifiedName() + " --help");
             }
