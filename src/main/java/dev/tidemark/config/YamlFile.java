@@ -1,5 +1,6 @@
 package dev.tidemark.config;
 
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.ByteBuffer;
 import java.io.InputStream;
@@ -30,10 +31,13 @@ public record YamlFile(Path path, Map<String, String> environment) {
     public Optional<Value> read() {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new CoreSchema())
+                // An unquoted {{env:NAME}} has one, and Value can say what to do about it.
+                .setAllowNonScalarKeys(true)
                 .setMaxAliasesForCollections(Integer.MAX_VALUE)
                 .build();
         try {
             String text = text();
+            refuseUnprintable(text);
             checkLimits(new Parse(settings).parseString(text));
             return new Compose(settings).composeString(text).map(node -> new Value(this, node));
         } catch (NoSuchFileException e) {
@@ -43,8 +47,9 @@ public record YamlFile(Path path, Map<String, String> environment) {
         } catch (IOException e) {
             throw fault(Optional.empty(), "the file cannot be read: " + e);
         } catch (MarkedYamlEngineException e) {
-            // The exception's own message quotes the line, which may hold a password.
-            throw fault(e.getProblemMark(), "this is not valid YAML: " + e.getProblem());
+            // The exception's own message quotes the line, and some problems a word: either may hold a password.
+            String problem = e.getProblem().replaceFirst("(?s)(, but found:| !).*", "");
+            throw fault(e.getProblemMark(), "this is not valid YAML: " + problem);
         } catch (YamlEngineException e) {
             throw fault(Optional.empty(), "this is not valid YAML: " + e.getMessage());
         }
@@ -58,6 +63,21 @@ public record YamlFile(Path path, Map<String, String> environment) {
                 throw fault(Optional.empty(), "the file is larger than the limit of 2 MiB.");
             }
             return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        }
+    }
+
+    /** The parser would refuse it too, but without its line. */
+    private void refuseUnprintable(String text) {
+        int line = 0;
+        int column = 0;
+        for (int next : text.codePoints().toArray()) {
+            if (!StreamReader.isPrintable(next)) {
+                throw fault(
+                        Optional.of(new Mark("", 0, line, column, new int[0], 0)),
+                        "there is an invisible control character here. Delete it, and save the file as UTF-8.");
+            }
+            line += next == '\n' ? 1 : 0;
+            column = next == '\n' ? 0 : column + 1;
         }
     }
 

@@ -18,4 +18,6 @@ public interface Dialect {
     Connection connect(Address address, ZoneId zone, boolean readOnly) throws SQLException;
 
     Source source(Session session);
+
+    Inventory inventory(Session session);
 }

@@ -76,4 +76,9 @@ public final class Postgres implements Dialect {
     public Source source(Session session) {
         return new PostgresSource(session);
     }
+
+    @Override
+    public Inventory inventory(Session session) {
+        return new PostgresInventory(session);
+    }
 }

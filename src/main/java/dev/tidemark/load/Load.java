@@ -1,5 +1,6 @@
 package dev.tidemark.load;
 
+import dev.tidemark.transfer.Writes;
 import dev.tidemark.Misuse;
 import dev.tidemark.database.TableName;
 import java.util.List;
@@ -17,6 +18,11 @@ public interface Load {
 
     /** The tables that it writes. They are locked along with its name. */
     List<TableName> targets();
+
+    /** The most that an ordinary run does to a target, and so must have the right to do. */
+    default Writes writes() {
+        return Writes.ALL;
+    }
 
     /** What {@code setting set LOAD.name} may change. */
     default List<Tunable<?>> tunables() {

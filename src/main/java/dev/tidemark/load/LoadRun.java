@@ -33,6 +33,7 @@ public final class LoadRun {
     private final Consumer<Object> reports;
     private final List<Session> borrowed = new ArrayList<>();
     private final List<Target> prepared = new ArrayList<>();
+    private final List<TargetDesign> inspected = new ArrayList<>();
     private final List<String> saidOnCommit = new ArrayList<>();
     private @Nullable Source source;
 
@@ -142,7 +143,13 @@ public final class LoadRun {
     }
 
     public Target inspect(TargetDesign design) {
+        inspected.add(design);
         return Target.inspect(site(), design);
+    }
+
+    /** The tables that the load has asked for so far, without making them. */
+    public List<TargetDesign> inspected() {
+        return List.copyOf(inspected);
     }
 
     private Site site() {

@@ -50,6 +50,8 @@ class ConfigFaultsTest extends ConfigFile {
         assertThat(fault(MIRROR + "\twhere: x\n")).contains("7:1", "TAB");
         assertThat(fault(MIRROR + "---\nzone: UTC\n")).contains("7:1", "another document");
         assertThat(fault("warehouse: {{env:URL}}\n")).contains("1:12", "Put quotes around");
+        assertThat(fault(MIRROR + "    where: a\0")).startsWith("7:13: there is an invisible");
+        assertThat(fault("warehouse: \"\\UFFFFFFFF\"")).contains("not valid YAML");
         assertThat(fault("# nothing\n")).contains("empty");
     }
 
@@ -59,8 +61,7 @@ class ConfigFaultsTest extends ConfigFile {
             "\uFEFF" + MIRROR,
             MIRROR.replace("\n", "\r\n"),
             MIRROR.replace("\n", "\r"),
-            MIRROR.replace("\n", " \t\n\n"),
-            MIRROR.replace(": ", ":\t"),
+            MIRROR.replace("\n", "  \n\n"),
             "---\n" + MIRROR.strip(),
             MIRROR + "    source: null\n    where: ~\n    key:\n"
         }) {

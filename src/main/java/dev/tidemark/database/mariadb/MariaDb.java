@@ -1,5 +1,6 @@
 package dev.tidemark.database.mariadb;
 
+import dev.tidemark.database.Inventory;
 import dev.tidemark.database.Address;
 import dev.tidemark.database.Dialect;
 import dev.tidemark.database.Session;
@@ -58,5 +59,10 @@ public final class MariaDb implements Dialect {
     @Override
     public Source source(Session session) {
         return new MariaDbSource(session);
+    }
+
+    @Override
+    public Inventory inventory(Session session) {
+        return new MariaDbInventory(session);
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.load.window;
 
+import dev.tidemark.transfer.Writes;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.control.Counts;
@@ -41,6 +42,11 @@ public final class WindowLoad implements Load {
     @Override
     public List<TableName> targets() {
         return List.of(settings.target());
+    }
+
+    @Override
+    public Writes writes() {
+        return settings.write().orElse(Write.UPSERT).writes();
     }
 
     @Override

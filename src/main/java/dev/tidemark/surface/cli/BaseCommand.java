@@ -1,5 +1,6 @@
 package dev.tidemark.surface.cli;
 
+import java.util.Optional;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.surface.Json;
 import java.nio.file.Files;
@@ -25,14 +26,19 @@ abstract class BaseCommand implements Callable<Integer> {
         return cli().surroundings;
     }
 
-    /** {@code --config}, else {@code TIDEMARK_CONFIG}, else the default below this folder, else below Tidemark's own. */
+    /** {@code --config}, else {@code TIDEMARK_CONFIG}. */
+    Optional<Path> namedConfig() {
+        return Optional.ofNullable(cli().config)
+                .or(() -> Optional.ofNullable(surroundings().environment().get("TIDEMARK_CONFIG"))
+                        .map(Path::of));
+    }
+
+    /** The file that was named, else the default below this folder, else below Tidemark's own. */
     YamlFile configFile() {
         Path folder = surroundings().folder();
-        String named = surroundings().environment().get("TIDEMARK_CONFIG");
-        Path given = cli().config == null && named != null ? Path.of(named) : cli().config;
-        Path file = folder.resolve(given == null ? DEFAULT_CONFIG : given);
+        Path file = folder.resolve(namedConfig().orElse(DEFAULT_CONFIG));
         Path installed = root().resolve(DEFAULT_CONFIG);
-        boolean fallBack = given == null && !Files.exists(file) && Files.exists(installed);
+        boolean fallBack = namedConfig().isEmpty() && !Files.exists(file) && Files.exists(installed);
         return new YamlFile(fallBack ? installed : file, surroundings().environment());
     }
 

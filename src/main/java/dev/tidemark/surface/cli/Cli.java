@@ -52,6 +52,8 @@ public final class Cli {
     private static Map<String, Supplier<Object>> commands() {
         Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
         commands.put("demo", DemoCommand::new);
+        commands.put("init", InitCommand::new);
+        commands.put("check", CheckCommand::new);
 
         commands.put("run", RunCommand::new);
         commands.put("plan", PlanCommand::new);
@@ -70,6 +72,9 @@ public final class Cli {
         commands.put("adopt", AdoptCommand::new);
         commands.put("reset", ResetCommand::new);
         commands.put("sql", SqlCommand::new);
+
+        commands.put("completion", CompletionCommand::new);
+        commands.put("schema", SchemaCommand::new);
         return commands;
     }
 

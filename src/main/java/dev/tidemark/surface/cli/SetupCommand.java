@@ -1,5 +1,6 @@
 package dev.tidemark.surface.cli;
 
+import dev.tidemark.Console;
 import dev.tidemark.job.Request;
 import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
@@ -13,11 +14,14 @@ abstract class SetupCommand extends BaseCommand {
     @Override
     public final Integer call() {
         Surroundings around = surroundings();
-        var console = new TerminalConsole(around.err(), around.terminal());
-        try (Setup setup = Setup.read(configFile(), around.parts(), around.clock(), console)) {
+        try (Setup setup = read(new TerminalConsole(around.err(), around.terminal()))) {
             // Ctrl-C must not leave the private server running.
             return Signals.guard(() -> onSignal(setup), () -> call(setup));
         }
+    }
+
+    Setup read(Console console) {
+        return Setup.read(configFile(), surroundings().parts(), surroundings().clock(), console);
     }
 
     /** Called when the process is told to end. Its connections go with it, and the server rolls their batches back. */
