@@ -50,6 +50,8 @@ public record YamlFile(Path path, Map<String, String> environment) {
             // The exception's own message quotes the line, and some problems a word: either may hold a password.
             String problem = e.getProblem().replaceFirst("(?s)(, but found:| !).*", "");
             throw fault(e.getProblemMark(), "this is not valid YAML: " + problem);
+        } catch (NumberFormatException e) {
+            throw fault(Optional.empty(), "this is not valid YAML: a \\U in double quotes names no character.");
         } catch (YamlEngineException e) {
             throw fault(Optional.empty(), "this is not valid YAML: " + e.getMessage());
         }

@@ -1,5 +1,7 @@
 package dev.tidemark.surface.cli;
 
+import picocli.CommandLine.Model.UsageMessageSpec;
+import picocli.CommandLine.IHelpSectionRenderer;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.job.Faults;
@@ -88,7 +90,15 @@ public final class Cli {
             }
         });
         line.getCommandSpec().version("tidemark " + Cli.class.getPackage().getImplementationVersion());
+        // The usual footer breaks a long example in two, which then cannot be copied.
+        Map<String, IHelpSectionRenderer> sections = new LinkedHashMap<>(line.getHelpSectionMap());
+        sections.put(UsageMessageSpec.SECTION_KEY_FOOTER, Cli::footer);
+        line.setHelpSectionMap(sections);
         return line.setOut(surroundings.out()).setErr(surroundings.err()).setExpandAtFiles(false);
+    }
+
+    private static String footer(CommandLine.Help help) {
+        return String.join("\n", help.commandSpec().usageMessage().footer()).replace("%n", "\n") + "\n";
     }
 
     /** Runs a command line, and gives its exit code. */

@@ -151,7 +151,7 @@ class InitTest extends Scenario {
         checkRunAndVerify();
 
         assertThat(kinds()).hasSize(names.length + 1).containsKeys("order_items_3", "nightly_2", "sales_dept_select");
-        assertThat(warehouse.value("select sum(inserted) from tidemark.runs")).isEqualTo("" + names.length);
+        assertThat(warehouse.rows("select * from " + schema() + ".it_s_x_1")).containsExactly("9");
         assertThat(warehouse.count(schema() + "_sales_dept.select")).isZero();
     }
 
