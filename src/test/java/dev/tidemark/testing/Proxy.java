@@ -2,6 +2,7 @@ package dev.tidemark.testing;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -25,6 +26,8 @@ public final class Proxy implements AutoCloseable {
     /** The connections of any earlier generation are silent. */
     private final AtomicInteger generation = new AtomicInteger();
 
+    private volatile CountDownLatch dropped = new CountDownLatch(0);
+
     /** No bytes mean the end of the stream. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Chunk(byte[] bytes, long due) {}
@@ -34,9 +37,13 @@ public final class Proxy implements AutoCloseable {
         untilClosed(() -> {
             while (true) {
                 Socket client = listener.accept();
-                Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
-                forward(client, server);
-                forward(server, client);
+                try {
+                    Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
+                    forward(client, server);
+                    forward(server, client);
+                } catch (ConnectException serverIsDown) {
+                    client.close();
+                }
             }
         });
     }
@@ -52,7 +59,13 @@ public final class Proxy implements AutoCloseable {
 
     /** From now on the connections that are open pass nothing on, not even that one end has closed. New ones work. */
     public void silence() {
+        dropped = new CountDownLatch(1);
         generation.incrementAndGet();
+    }
+
+    /** Closes the silent connections that either end has since tried to use or to close. */
+    public void dropSilent() {
+        dropped.countDown();
     }
 
     private void forward(Socket from, Socket to) throws IOException {
@@ -87,7 +100,8 @@ public final class Proxy implements AutoCloseable {
     private Chunk next(BlockingQueue<Chunk> underWay, int born) throws InterruptedException {
         Chunk chunk = underWay.take();
         if (born != generation.get()) {
-            new CountDownLatch(1).await();
+            dropped.await();
+            return new Chunk(new byte[0], 0);
         }
         return chunk;
     }

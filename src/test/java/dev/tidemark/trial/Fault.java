@@ -1,0 +1,14 @@
+package dev.tidemark.trial;
+
+/** What can happen to a run. */
+enum Fault {
+    KILL_9,
+    WAREHOUSE_CONNECTIONS_TERMINATED,
+    SOURCE_CONNECTIONS_TERMINATED,
+    WAREHOUSE_GOES_SILENT,
+    SOURCE_GOES_SILENT,
+    WAREHOUSE_CRASH,
+    SOURCE_CRASH,
+    BACKUP_DISK_FULL,
+    SECOND_PROCESS
+}
