@@ -109,7 +109,7 @@ interface Buckets {
 
         @Override
         public String expression() {
-            return "(" + Checksums.rowHash(columns) + " & " + (COUNT - 1) + ")";
+            return "(" + RowHash.of(columns) + " & " + (COUNT - 1) + ")";
         }
 
         @Override

@@ -15,8 +15,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds where a source and a target may differ without moving rows: each database sums a 64-bit hash of its rows'
- * binary form, bucket by bucket, and both do so at once.
+ * Finds where a source and a target may differ without moving rows: each database sums a 64-bit hash of each row,
+ * bucket by bucket, and both do so at once.
  */
 public final class Checksums {
     /** Below this, moving the rows costs less than the round trips. */
@@ -41,16 +41,10 @@ public final class Checksums {
 
     private record Outcome(List<Integer> differing, long sourceRows) {}
 
-    /** SQL for the hash of a row of {@code tm_rows}. Those of {@code hash_record} would miss a change of sign. */
-    public static String rowHash(List<Column> columns) {
-        return "hash_array_extended(array[record_send("
-                + Column.record("tm_rows", columns.stream().map(Column::onWire).toList()) + ")], 0)";
-    }
-
     /** One checksum of a PostgreSQL table or subquery, which must be named {@code tm_rows}. */
     public static String of(Session session, String from, List<Column> columns) {
         return session.one(
-                "select count(*) || ':' || coalesce(sum(" + rowHash(columns) + "), 0) from " + from,
+                "select count(*) || ':' || coalesce(sum(" + RowHash.of(columns) + "), 0) from " + from,
                 row -> row.text(1));
     }
 
@@ -119,7 +113,7 @@ public final class Checksums {
         Map<Integer, Sum> sums = new HashMap<>();
         session.list(
                         "select %s, count(*), sum(%s) from (%s) tm_rows where %s group by 1"
-                                .formatted(buckets.expression(), rowHash(columns), query, condition),
+                                .formatted(buckets.expression(), RowHash.of(columns), query, condition),
                         row -> Map.entry((int) row.number(1), new Sum(row.number(2), row.text(3))))
                 .forEach(sum -> sums.put(sum.getKey(), sum.getValue()));
         return sums;

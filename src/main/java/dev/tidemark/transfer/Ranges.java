@@ -8,8 +8,11 @@ import java.util.function.DoubleFunction;
 
 /** Cuts rows into ranges of an ordered expression. Equal values are never parted, so a range may be larger than asked. */
 public final class Ranges {
-    private static final int SAMPLE_ROWS = 30_000;
-    private static final int LEAST_SAMPLED_PER_RANGE = 100;
+    private static final int SAMPLE_ROWS = 10_000;
+    private static final int LEAST_SAMPLED_PER_RANGE = 40;
+
+    /** A sample is of the whole table, however few of its rows meet the condition, so a large one would not pay. */
+    private static final double LARGEST_SHARE = 0.05;
 
     private final Session session;
     private final String expression;
@@ -43,7 +46,7 @@ public final class Ranges {
     public <T> List<T> cuts(
             String query, long rows, long size, DoubleFunction<Optional<String>> sampler, Row.Reader<T> value) {
         double share = Math.max((double) SAMPLE_ROWS / Math.max(rows, 1), (double) LEAST_SAMPLED_PER_RANGE / size);
-        Optional<String> sample = share < 0.5 ? sampler.apply(share) : Optional.empty();
+        Optional<String> sample = share < LARGEST_SHARE ? sampler.apply(share) : Optional.empty();
         return sample.isPresent() ? cuts(sample.get(), (long) (size * share), value) : cuts(query, size, value);
     }
 
