@@ -5,6 +5,7 @@ import dev.tidemark.control.Counts;
 import dev.tidemark.database.Column;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,8 +102,23 @@ public final class Difference {
                 read, missing(), writes == Writes.INSERT ? 0 : changed() + moved(), writes == Writes.ALL ? extra() : 0);
     }
 
-    /** Deletes first and inserts last, so that a value in another unique index is free before it is taken again. */
     public Counts write(Writes writes) {
+        return write(writes, Map.of());
+    }
+
+    /**
+     * Deletes first and inserts last, so that a value in another unique index is free before it is taken again.
+     *
+     * @param stamps SQL for further columns of the target, which every row that is written gets
+     */
+    public Counts write(Writes writes, Map<Column, String> stamps) {
+        List<Column> written = new ArrayList<>(columns);
+        var select = new StringBuilder("(select *");
+        stamps.forEach((column, value) -> {
+            written.add(column);
+            select.append(", ").append(value).append(" as ").append(column.sql());
+        });
+        String stamped = select + " from " + table + ")";
         Counts planned = counts(writes);
         if (planned.deleted() > 0) {
             expect(
@@ -111,18 +127,18 @@ public final class Difference {
                             .formatted(target.sql(), table, SAME_ROW));
         }
         if (planned.updated() > 0) {
-            update(planned.updated());
+            update(planned.updated(), written, stamped);
         }
         if (planned.inserted() > 0) {
-            target.insert(columns, table + " where tm$how = 'missing'");
+            target.insert(written, stamped + " d where tm$how = 'missing'");
         }
         return planned;
     }
 
-    private void update(long rows) {
+    private void update(long rows, List<Column> written, String stamped) {
         List<Column> fixed = columns.stream().filter(target::isAlwaysIdentity).toList();
         List<String> names = Column.names(
-                columns.stream().filter(column -> !fixed.contains(column)).toList());
+                written.stream().filter(column -> !fixed.contains(column)).toList());
         expect(
                 rows,
                 "update %s t set (%s) = row(%s) from %s d where d.tm$how in ('changed', 'moved') and %s and not %s"
@@ -130,7 +146,7 @@ public final class Difference {
                                 target.sql(),
                                 Quote.names(names),
                                 Quote.names("d", names),
-                                table,
+                                stamped,
                                 SAME_ROW,
                                 Column.differ("d", "t", fixed)));
     }

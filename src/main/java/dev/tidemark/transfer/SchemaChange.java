@@ -31,6 +31,7 @@ final class SchemaChange {
     private final List<String> added = new ArrayList<>();
     private final boolean creates;
     private final boolean made;
+    private boolean widens;
 
     /** Works the change out, and fails if the load must stop. It changes nothing. */
     SchemaChange(Site site, TargetDesign design) {
@@ -115,6 +116,7 @@ final class SchemaChange {
             news.add(change + "; " + table + " keeps it as " + there.type() + ".");
         } else if (Types.widensInPlace(there.type(), type)) {
             statements.add(widen);
+            widens = true;
             news.add(change + ", and so did that of " + table + ".");
         } else {
             throw stop(
@@ -151,7 +153,11 @@ final class SchemaChange {
         }
         try {
             warehouse.changeSchema(PATIENCE, () -> {
-                statements.forEach(warehouse::execute);
+                if (widens) {
+                    Views.without(warehouse, table, () -> statements.forEach(warehouse::execute));
+                } else {
+                    statements.forEach(warehouse::execute);
+                }
                 record().save(warehouse, table);
                 news.forEach(site.schemaChanged());
             });

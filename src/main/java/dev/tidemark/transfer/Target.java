@@ -143,6 +143,10 @@ public final class Target {
                 .toList();
     }
 
+    List<String> storedNames() {
+        return stored.keySet().stream().sorted().toList();
+    }
+
     /** PostgreSQL lets no UPDATE set such a column. */
     boolean isAlwaysIdentity(Column column) {
         return identities.contains(column.name());
