@@ -5,6 +5,7 @@ import dev.tidemark.database.mariadb.MariaDb;
 import dev.tidemark.job.Parts;
 import dev.tidemark.load.file.FileKind;
 import dev.tidemark.load.mirror.MirrorKind;
+import dev.tidemark.load.runid.RunIdKind;
 import dev.tidemark.load.window.WindowKind;
 import dev.tidemark.surface.cli.Cli;
 import dev.tidemark.surface.cli.Surroundings;
@@ -25,7 +26,8 @@ public final class Main {
 
     public static Parts parts() {
         return new Parts(
-                List.of(new WindowKind(), new MirrorKind(), new FileKind()), List.of(new Postgres(), new MariaDb()));
+                List.of(new WindowKind(), new MirrorKind(), new RunIdKind(), new FileKind()),
+                List.of(new Postgres(), new MariaDb()));
     }
 
     public static void main(String[] arguments) {

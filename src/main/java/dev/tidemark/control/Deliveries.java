@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Deliveries(Session session, TableName target) {
     /**
+     * A file, a posting or a run ID.
+     *
      * @param deliveredAt null while nothing is delivered under this run ID
      * @param revision differs after each writing of the rows
      */

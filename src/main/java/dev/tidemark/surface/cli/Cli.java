@@ -67,6 +67,7 @@ public final class Cli {
         commands.put("resume", ResumeCommand::new);
 
         commands.put("reload", ReloadCommand::new);
+        commands.put("skip", SkipCommand::new);
         commands.put("override", OverrideCommand::new);
         commands.put("setting", SettingCommand::new);
 
