@@ -10,6 +10,7 @@ final class Workloads {
     static List<Workload> all() {
         List<Workload> all = new ArrayList<>();
         all.addAll(FirstLoad.workloads());
+        all.addAll(Satellites.workloads());
         all.addAll(Reloads.workloads());
 
         all.addAll(FileLoads.workloads());
