@@ -6,6 +6,7 @@ import dev.tidemark.job.Parts;
 import dev.tidemark.load.file.FileKind;
 import dev.tidemark.load.mirror.MirrorKind;
 import dev.tidemark.load.runid.RunIdKind;
+import dev.tidemark.load.snapshot.SnapshotKind;
 import dev.tidemark.load.window.WindowKind;
 import dev.tidemark.surface.cli.Cli;
 import dev.tidemark.surface.cli.Surroundings;
@@ -26,7 +27,7 @@ public final class Main {
 
     public static Parts parts() {
         return new Parts(
-                List.of(new WindowKind(), new MirrorKind(), new RunIdKind(), new FileKind()),
+                List.of(new WindowKind(), new MirrorKind(), new SnapshotKind(), new RunIdKind(), new FileKind()),
                 List.of(new Postgres(), new MariaDb()));
     }
 

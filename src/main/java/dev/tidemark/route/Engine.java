@@ -66,6 +66,7 @@ public final class Engine implements AutoCloseable {
         beans.bind("batches", new BatchBean());
         beans.bind("files", new FileBean(beans));
         beans.bind("alerts", new AlertBean());
+        beans.bind("snapshots", new SnapshotBean());
         beans.bind("loadLock", Policies.loadLock());
         beans.bind("oneTransaction", Policies.oneTransaction());
         beans.bind("laneThreads", laneThreads);

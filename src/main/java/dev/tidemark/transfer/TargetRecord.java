@@ -29,6 +29,11 @@ public record TargetRecord(
         }
     }
 
+    /** For a table that was made from something other than its source, whose columns say nothing of that source's. */
+    public static void forgetSource(Session warehouse, TableName table) {
+        of(true, List.of(), List.of()).save(warehouse, table);
+    }
+
     /** Says that every row now has its values for the columns that were added. */
     public static void complete(Session warehouse, TableName table) {
         warehouse.execute(

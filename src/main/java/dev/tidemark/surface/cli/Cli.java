@@ -71,6 +71,7 @@ public final class Cli {
         commands.put("override", OverrideCommand::new);
         commands.put("setting", SettingCommand::new);
 
+        commands.put("restore", RestoreCommand::new);
         commands.put("verify", VerifyCommand::new);
         commands.put("adopt", AdoptCommand::new);
         commands.put("reset", ResetCommand::new);

@@ -57,7 +57,7 @@ public record BackupFolder(Path path) {
                     export.to(csv);
                     long written = csv.finish();
                     if (written != rows) {
-                        throw new IOException("the warehouse holds " + written + " of the posting's " + rows + " rows");
+                        throw new WrongRowCount(written, rows);
                     }
                 }
             });
@@ -76,11 +76,27 @@ public record BackupFolder(Path path) {
         write(backup.manifest().withSkipped(skipped));
     }
 
-    /** Deletes a backup, and says whether any of it was there. */
-    public boolean delete(String csv) throws IOException {
-        boolean hadFile = Files.deleteIfExists(path.resolve(csv));
-        boolean hadManifest = Files.deleteIfExists(path.resolve(BackupName.manifestOf(csv)));
-        return hadFile || hadManifest;
+    /** Whether a backup lies here, under its proper name. */
+    public boolean holds(Backup backup) {
+        try {
+            return Files.isSameFile(path.resolve(backup.manifest().file()), backup.file());
+        } catch (IOException notHere) {
+            return false;
+        }
+    }
+
+    public void delete(String csv) throws IOException {
+        Files.deleteIfExists(path.resolve(csv));
+        Files.deleteIfExists(path.resolve(BackupName.manifestOf(csv)));
+    }
+
+    /** Renames what is left of a damaged backup, so that writing it again destroys no evidence. */
+    public void putAside(String csv) throws IOException {
+        for (String name : List.of(csv, BackupName.manifestOf(csv))) {
+            if (Files.exists(path.resolve(name))) {
+                Files.move(path.resolve(name), path.resolve(name + ".damaged"), ATOMIC_MOVE);
+            }
+        }
     }
 
     /** Deletes what a killed run of this load left half written. The caller holds the load's lock. */

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 public final class DamagedBackup extends Failure {
     private static final long serialVersionUID = 1L;
 
-    DamagedBackup(Path file, String fault) {
+    public DamagedBackup(Path file, String fault) {
         super(file + " " + fault);
     }
 }

@@ -11,13 +11,17 @@ import java.util.Set;
  */
 public record Layout(List<Field> columns, boolean guarded, boolean compressed) {
     /** The last three columns of every backup. */
-    static final List<Field> TAGS = List.of(
+    public static final List<Field> TAGS = List.of(
             new Field("tm_snapshot_date", "date"),
             new Field("tm_posted_at", "timestamp with time zone"),
             new Field("tm_run_id", "bigint"));
 
     public Layout {
         columns = List.copyOf(columns);
+    }
+
+    public List<String> names() {
+        return columns.stream().map(Field::name).toList();
     }
 
     /** A column, with its type as {@code format_type} prints it. */

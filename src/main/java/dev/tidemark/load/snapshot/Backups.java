@@ -1,0 +1,171 @@
+package dev.tidemark.load.snapshot;
+
+import dev.tidemark.Failure;
+import dev.tidemark.Words;
+import dev.tidemark.control.Deliveries;
+import dev.tidemark.control.Event;
+import dev.tidemark.load.LoadRun;
+import dev.tidemark.load.snapshot.Posting.Identity;
+import dev.tidemark.load.snapshot.backup.Backup;
+import dev.tidemark.load.snapshot.backup.BackupFolder;
+import dev.tidemark.load.snapshot.backup.BackupName;
+import dev.tidemark.load.snapshot.backup.DamagedBackup;
+import dev.tidemark.load.snapshot.backup.Layout;
+import dev.tidemark.load.snapshot.backup.Layout.Field;
+import dev.tidemark.load.snapshot.backup.WrongRowCount;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A load's backups: writes those that are owed, and pairs the folder's files with the ledger's postings. */
+record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
+    /** @param posting null if the ledger lacks it */
+    record Found(BackupName name, Path file, @Nullable Posting posting) {}
+
+    BackupFolder folder() {
+        return policy.folder();
+    }
+
+    /** This load's backups, oldest first. Those that it wrote under an earlier name are its own too. */
+    List<Found> list() {
+        Map<BackupName, Path> files = list(folder());
+        Map<Identity, Posting> known =
+                load.postings(run).among(files.keySet().stream().map(Identity::of).toList());
+        List<Found> own = new ArrayList<>();
+        files.forEach((name, file) -> {
+            Posting posting = known.get(Identity.of(name));
+            String written = posting == null ? null : posting.backup();
+            if (name.load().equals(load.name())
+                    || (written != null && BackupName.of(written).equals(Optional.of(name)))) {
+                own.add(new Found(name, file, posting));
+            }
+        });
+        return own;
+    }
+
+    static Map<BackupName, Path> list(BackupFolder folder) {
+        try {
+            return folder.list();
+        } catch (IOException e) {
+            throw new Failure("the folder " + folder.path() + " cannot be read: " + BackupFolder.reason(e) + ".", e);
+        }
+    }
+
+    /**
+     * After a warehouse was lost, keeps new run IDs above those of the postings that wait to be restored.
+     *
+     * @return the last time posted that the folder has for the date
+     */
+    Optional<Instant> makeWayForLostPostings(LocalDate date) {
+        List<Found> found;
+        try {
+            found = list();
+        } catch (Failure unreadable) {
+            // Today's rows cannot be captured tomorrow. The backup that follows reports the folder.
+            return Optional.empty();
+        }
+        for (Found backup : found) {
+            if (backup.posting() == null) {
+                try {
+                    Deliveries.passRunId(
+                            run.warehouse(), Backup.open(backup.file()).manifest().tags().runId());
+                } catch (DamagedBackup damaged) {
+                    run.say("warning: " + damaged.getMessage() + ".");
+                }
+            }
+        }
+        return found.stream()
+                .map(Found::name)
+                .filter(name -> name.date().equals(date))
+                .map(BackupName::postedAt)
+                .max(Comparator.naturalOrder());
+    }
+
+    List<Posting> owed() {
+        return load.postings(run).owingBackups(policy.keptFrom(run));
+    }
+
+    /** Writes every backup that is owed, the newest first, so that an old fault cannot keep today's from the disk. */
+    void writeOwed() {
+        List<Posting> owed = owed();
+        for (Posting posting : owed) {
+            try {
+                write(posting);
+                run.committed();
+            } catch (WrongRowCount wrong) {
+                String fault = posting + " cannot be backed up: " + wrong.getMessage() + ".";
+                if (load.postings(run).madeBy(run.attemptKey()).equals(Optional.of(posting))) {
+                    throw new Failure(fault + " No backup was deleted. Find what else writes to " + load.target() + ".");
+                }
+                // Someone deleted its rows. No later run could do better, so this one goes on.
+                run.say("warning: " + fault);
+            }
+        }
+        correctManifests();
+    }
+
+    /** Writes a posting's backup in place of one that is damaged or missing. */
+    void replace(Path file, Posting posting) {
+        try {
+            folder().putAside(file.getFileName().toString());
+        } catch (IOException e) {
+            throw new Failure(file + " could not be renamed: " + BackupFolder.reason(e) + ".", e);
+        }
+        write(posting);
+    }
+
+    private void write(Posting posting) {
+        PostingTable table = PostingTable.look(load, run);
+        if (table.lost(posting)) {
+            throw new WrongRowCount(0, posting.rows());
+        }
+        List<Field> columns = table.ownColumns().stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        var layout = new Layout(columns, !policy.verbatim(), policy.compress());
+        Backup backup;
+        try {
+            folder().deleteParts(load.name());
+            backup = folder().write(
+                    load.name(), posting.tags(), posting.skipped(), layout, posting.rows(), new PostingExport(table, posting, layout));
+        } catch (IOException e) {
+            throw new Failure(
+                    "the backup of %s could not be written to %s: %s. The posting is in the warehouse, and no backup was deleted. The next run writes it."
+                            .formatted(posting, folder().path(), BackupFolder.reason(e)),
+                    e);
+        }
+        String file = backup.manifest().file();
+        run.warehouse().transaction(() -> {
+            load.postings(run).backedUp(posting.runId(), file, posting.skipped());
+            run.event(
+                    Event.BACKUP_WRITTEN,
+                    "backed up " + Words.count(posting.rows(), "row") + " to " + backup.file() + ".",
+                    Map.of("run_id", posting.runId(), "file", file, "rows", posting.rows(), "bytes", backup.manifest().bytes()));
+        });
+    }
+
+    /** Carries {@code skip} and {@code reload} over to the manifests, so that they outlast the warehouse. */
+    void correctManifests() {
+        for (Posting posting : load.postings(run).withStaleManifests()) {
+            String file = String.valueOf(posting.backup());
+            try {
+                folder().markSkipped(Backup.open(folder().path().resolve(file)), posting.skipped());
+                load.postings(run).backedUp(posting.runId(), file, posting.skipped());
+            } catch (DamagedBackup damaged) {
+                run.say("warning: " + damaged.getMessage() + ". To mend: tidemark verify " + load.name() + " --repair");
+            } catch (IOException e) {
+                throw new Failure(
+                        "%s is %s in the warehouse, but its manifest could not be told so: %s. The next run tries again."
+                                .formatted(posting, posting.skipped() ? "set aside" : "back", BackupFolder.reason(e)),
+                        e);
+            }
+        }
+    }
+}
