@@ -24,6 +24,7 @@ public final class Inspector implements AutoCloseable {
                 new Connections(sql -> {}),
                 setup.clock(),
                 setup.console(),
+                new Timetable(setup)::daysOf,
                 0,
                 0,
                 null,

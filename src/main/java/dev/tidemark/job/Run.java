@@ -146,6 +146,7 @@ public final class Run implements AutoCloseable {
                 connections,
                 setup.clock(),
                 setup.console(),
+                new Timetable(setup)::daysOf,
                 id,
                 firstAttempt(),
                 request.job.map(Job::name).orElse(null),

@@ -10,6 +10,8 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstAttempt the same, or the run that this one resumes
  * @param date the day on which the first attempt began, or the one typed or passed on
  * @param dateGiven whether an operator typed the date
+ * @param scheduledDays the days on which the schedules run a load; all, if none does
  */
 public record RunContext(
         Config config,
@@ -26,6 +29,7 @@ public record RunContext(
         Connections connections,
         Clock clock,
         Console console,
+        Function<Load, Predicate<LocalDate>> scheduledDays,
         long id,
         long firstAttempt,
         @Nullable String job,

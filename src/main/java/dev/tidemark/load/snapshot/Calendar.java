@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Which dates have a posting and which were missed. It reads the ledger, never the target. */
 final class Calendar {
@@ -20,11 +21,11 @@ final class Calendar {
             """;
 
     private final NavigableMap<LocalDate, SnapshotDay> posted = new TreeMap<>();
-    private final DueDays due;
+    private final Predicate<LocalDate> due;
     private final LocalDate today;
 
     Calendar(SnapshotLoad load, LoadRun run) {
-        this.due = load.dueDays();
+        this.due = load.dueDays(run);
         this.today = LocalDate.ofInstant(run.now(), run.context().config().zone());
         run.warehouse()
                 .list(
@@ -46,8 +47,12 @@ final class Calendar {
     }
 
     SnapshotDay day(LocalDate date) {
-        boolean missed = posted.lowerKey(date) != null && date.isBefore(today) && due.include(date);
-        return posted.getOrDefault(date, new SnapshotDay(date, missed ? State.MISSED : State.NOT_DUE, 0, null, 0));
+        SnapshotDay day = posted.get(date);
+        if (day != null) {
+            return day;
+        }
+        boolean missed = posted.lowerKey(date) != null && date.isBefore(today) && due.test(date);
+        return new SnapshotDay(date, missed ? State.MISSED : State.NOT_DUE, 0, null, 0);
     }
 
     /** The dates in that state, oldest first. */

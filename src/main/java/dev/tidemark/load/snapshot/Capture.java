@@ -114,7 +114,7 @@ final class Capture implements Piece {
                 .filter(before::isAfter)
                 .map(last -> last.plusDays(1)
                         .datesUntil(before)
-                        .filter(load.dueDays()::include)
+                        .filter(load.dueDays(run))
                         .toList())
                 .orElse(List.of());
     }

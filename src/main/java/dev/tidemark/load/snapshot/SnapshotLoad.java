@@ -20,6 +20,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A load that appends the source's rows as a dated posting on each run. {@code routes/snapshot.yaml} has its steps. */
 public final class SnapshotLoad implements Delivering {
@@ -28,7 +29,7 @@ public final class SnapshotLoad implements Delivering {
     private final TableName target;
     private final TagNames tagNames;
     private final Dating dating;
-    private final DueDays dueDays;
+    private final Optional<DueDays> dueDays;
     private final Optional<BackupPolicy> backup;
 
     SnapshotLoad(
@@ -37,7 +38,7 @@ public final class SnapshotLoad implements Delivering {
             TableName target,
             TagNames tagNames,
             Dating dating,
-            DueDays dueDays,
+            Optional<DueDays> dueDays,
             Optional<BackupPolicy> backup) {
         this.definition = definition;
         this.selection = selection;
@@ -177,8 +178,9 @@ public final class SnapshotLoad implements Delivering {
         return dating;
     }
 
-    DueDays dueDays() {
-        return dueDays;
+    /** The days on which a posting is due. */
+    Predicate<LocalDate> dueDays(LoadRun run) {
+        return dueDays.isPresent() ? dueDays.get()::include : run.context().scheduledDays().apply(this);
     }
 
     Optional<BackupPolicy> backup() {

@@ -97,6 +97,20 @@ class PostingTest extends Receivables {
     }
 
     @Test
+    void aDayOnWhichNoScheduleRunsTheLoadIsNotMissed() {
+        declare("""
+                zone: Asia/Tokyo
+                jobs:
+                  weekdays: {schedule: "0 0 * * 1-5", steps: [{sql: select 1}], then: snapshots}
+                  snapshots: {steps: [open_ar]}""", "");
+        nights("2024-09-06", "2024-09-09", "2024-09-17");
+
+        assertThat(events("snapshot.missed"))
+                .containsExactly("there is no posting for 2024-09-10 to 2024-09-13, 2024-09-16.");
+        assertThat(status().at("/figures/missed_dates")).hasSize(5);
+    }
+
+    @Test
     void skipTakesAPostingOutOfLatestAndReloadBringsItBack() {
         nights("2024-09-01");
         source.execute("delete from receivable where invoice_id > 1");
