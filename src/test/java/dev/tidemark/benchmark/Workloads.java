@@ -14,6 +14,7 @@ final class Workloads {
         all.addAll(Reloads.workloads());
 
         all.addAll(FileLoads.workloads());
+        all.addAll(Snapshots.workloads());
         all.addAll(Verifying.workloads());
 
         all.addAll(IdleRuns.workloads());

@@ -3,8 +3,16 @@ package dev.tidemark.load.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.tidemark.app.Main;
+import dev.tidemark.config.YamlFile;
+import dev.tidemark.database.Session;
+import dev.tidemark.job.Inspector;
+import dev.tidemark.job.Setup;
 import dev.tidemark.testing.Db;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -85,6 +93,27 @@ class PostingTest extends Receivables {
         assertThat(latest()).containsExactly("2024-09-01|3", "2024-09-03|3", "2024-09-05|3");
         assertThat(status().at("/figures/missed_dates")).hasToString("[\"2024-09-02\",\"2024-09-04\",\"2024-09-06\"]");
         assertThat(events("snapshot.missed")).hasSize(1);
+    }
+
+    @Test
+    void theCalendarTellsEachDatesState() {
+        nights("2024-09-01", "2024-09-01", "2024-09-03");
+        tidemark("skip", "open_ar", "--run-id", "3");
+        source.execute("delete from receivable where invoice_id > 1");
+        nights("2024-09-04");
+        clock.set("2024-09-05T12:00:00Z");
+
+        try (Setup setup = Setup.read(new YamlFile(home.resolve("tidemark.yaml"), Map.of()), Main.parts(), clock, null);
+                Session session = setup.open();
+                var inspector = new Inspector(setup, session)) {
+            var load = (SnapshotLoad) setup.load("open_ar");
+            List<SnapshotDay> days = inspector.look(
+                    load, run -> load.calendar(run, LocalDate.parse("2024-08-31"), LocalDate.parse("2024-09-05")));
+
+            assertThat(days.stream().map(day -> day.state() + " " + day.postings() + " " + day.runId() + " " + day.rows()))
+                    .containsExactly(
+                            "NOT_DUE 0 null 0", "POSTED 2 2 3", "MISSED 0 null 0", "SKIPPED 1 null 0", "SHRANK 1 4 1", "NOT_DUE 0 null 0");
+        }
     }
 
     @Test
