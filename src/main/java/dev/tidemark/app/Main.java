@@ -5,6 +5,7 @@ import dev.tidemark.database.mariadb.MariaDb;
 import dev.tidemark.job.Parts;
 import dev.tidemark.load.file.FileKind;
 import dev.tidemark.load.mirror.MirrorKind;
+import dev.tidemark.load.netchange.NetChangeKind;
 import dev.tidemark.load.runid.RunIdKind;
 import dev.tidemark.load.snapshot.SnapshotKind;
 import dev.tidemark.load.window.WindowKind;
@@ -27,7 +28,7 @@ public final class Main {
 
     public static Parts parts() {
         return new Parts(
-                List.of(new WindowKind(), new MirrorKind(), new SnapshotKind(), new RunIdKind(), new FileKind()),
+                List.of(new WindowKind(), new MirrorKind(), new NetChangeKind(), new SnapshotKind(), new RunIdKind(), new FileKind()),
                 List.of(new Postgres(), new MariaDb()));
     }
 

@@ -34,6 +34,15 @@ public final class Quote {
         return value == null ? "null" : enclose('\'', value);
     }
 
+    /** A literal that needs no escapes, for code that people will read. */
+    public static String dollars(String code) {
+        String tag = "$tm$";
+        for (int n = 1; (code + "$").contains(tag); n++) {
+            tag = "$tm" + n + "$";
+        }
+        return tag + code + tag;
+    }
+
     /** An array literal of any element type, from its elements' text. */
     public static String array(Collection<String> elements) {
         return literal(elements.stream()

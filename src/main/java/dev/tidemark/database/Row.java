@@ -86,6 +86,15 @@ public final class Row {
                         .toList();
     }
 
+    /** The text of every column. */
+    public List<String> values() throws SQLException {
+        String[] values = new String[width()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = text(i + 1);
+        }
+        return List.of(values);
+    }
+
     public int width() throws SQLException {
         return results.getMetaData().getColumnCount();
     }

@@ -67,6 +67,7 @@ public final class Engine implements AutoCloseable {
         beans.bind("files", new FileBean(beans));
         beans.bind("alerts", new AlertBean());
         beans.bind("snapshots", new SnapshotBean());
+        beans.bind("backfills", new BackfillBean());
         beans.bind("loadLock", Policies.loadLock());
         beans.bind("oneTransaction", Policies.oneTransaction());
         beans.bind("laneThreads", laneThreads);

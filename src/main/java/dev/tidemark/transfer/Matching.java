@@ -3,8 +3,8 @@ package dev.tidemark.transfer;
 import dev.tidemark.Failure;
 import dev.tidemark.database.Column;
 import dev.tidemark.database.Quote;
+import dev.tidemark.database.Row;
 import dev.tidemark.database.Session;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -146,12 +146,6 @@ final class Matching {
     }
 
     private List<List<String>> fetch(String cursor) {
-        return warehouse.list("fetch " + KEYS_AT_ONCE + " from " + cursor, row -> {
-            List<String> values = new ArrayList<>();
-            for (int column = 1; column <= key.size(); column++) {
-                values.add(row.text(column));
-            }
-            return values;
-        });
+        return warehouse.list("fetch " + KEYS_AT_ONCE + " from " + cursor, Row::values);
     }
 }

@@ -72,6 +72,10 @@ public final class Cli {
         commands.put("setting", SettingCommand::new);
 
         commands.put("restore", RestoreCommand::new);
+        commands.put("capture", CaptureCommand::new);
+        commands.put("refresh", RefreshCommand::new);
+        commands.put("backfill", BackfillCommand::new);
+
         commands.put("verify", VerifyCommand::new);
         commands.put("adopt", AdoptCommand::new);
         commands.put("reset", ResetCommand::new);

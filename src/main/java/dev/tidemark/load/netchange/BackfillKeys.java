@@ -1,0 +1,155 @@
+package dev.tidemark.load.netchange;
+
+import dev.tidemark.database.Column;
+import dev.tidemark.database.DatabaseFailure;
+import dev.tidemark.database.Quote;
+import dev.tidemark.database.Session;
+import dev.tidemark.load.Piece;
+import dev.tidemark.load.netchange.NetChangeLoad.Batching;
+import dev.tidemark.transfer.Stage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** The keys for a backfill, numbered in their order, in a temporary table that goes with the transaction. */
+final class BackfillKeys {
+    private final NetChangeRun on;
+    private final Batching batching;
+    private final Session warehouse;
+    private final List<Column> key;
+    private final String names;
+    private final String table = Stage.temporaryName();
+
+    static Piece make(NetChangeRun on, Batching batching) {
+        on.backfill.requireNoneUnderWay();
+        on.inspectTargets();
+        return Piece.bookkeeping("make backfill batches", () -> {
+            on.parent.source().holdSnapshot();
+            new BackfillKeys(on, batching, "false", "the backfill").store();
+            on.source.rollback();
+        });
+    }
+
+    /**
+     * Reads the keys.
+     *
+     * @param apart a condition for the parents that get no batch, because the caller loads them at once
+     * @param work what the shrink guard calls this
+     */
+    BackfillKeys(NetChangeRun on, Batching batching, String apart, String work) {
+        this.on = on;
+        this.batching = batching;
+        this.warehouse = on.run.warehouse();
+        this.key = on.capture.queueKey();
+        this.names = Quote.names(Column.names(key));
+        copySourceKeys(apart);
+        List<ExportRun> filled = on.exports.stream()
+                .filter(export -> !on.target(export).isEmpty())
+                .toList();
+        if (coversAll() && !filled.isEmpty()) {
+            filled.forEach(export -> guard(export, work));
+            addStrays(filled, apart);
+        }
+    }
+
+    private boolean coversAll() {
+        return batching.where() == null;
+    }
+
+    private void copySourceKeys(String apart) {
+        Map<String, String> properties = on.run.properties();
+        List<Column> columns = new ArrayList<>(key);
+        columns.addAll(List.of(Column.of("apart", "boolean"), Column.of("place", "bigint")));
+        String query = "select %s, %s is true as apart, row_number() over (partition by %2$s is true order by %s%s) as place from %s where %s"
+                .formatted(
+                        asKey(on.parent.keyNames()),
+                        apart,
+                        batching.order() == null ? "" : batching.order().with(properties) + ", ",
+                        Quote.names(on.parent.keyNames()),
+                        on.parent.table().sql(),
+                        batching.where() == null ? on.parent.filter() : batching.where().with(properties));
+        warehouse.execute("create temp table " + table + " (" + Column.definitions(columns) + ") on commit drop");
+        on.parent.source().copy(query, columns, warehouse, table, rows -> {});
+        warehouse.execute("analyze " + table);
+    }
+
+    /** The columns under the names and types that the queue gives the key. */
+    private String asKey(List<String> columns) {
+        return IntStream.range(0, key.size())
+                .mapToObj(i -> Quote.name(columns.get(i)) + "::" + key.get(i).type() + " as " + key.get(i).sql())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** Batches ask no consent, so what they will delete in all needs it now. */
+    private void guard(ExportRun export, String work) {
+        if (!on.run.allowsShrink()) {
+            long held = warehouse.number("select count(*) from " + export.name().sql());
+            on.run
+                    .shrinkGuard(work, export.name().toString())
+                    .check(0, held - export.rowsWhere("true").count(), () -> held);
+        }
+    }
+
+    /** Adds the keys that only the targets have, after all others. */
+    private void addStrays(List<ExportRun> filled, String apart) {
+        String strays = Stage.temporaryName();
+        warehouse.execute("create temp table " + strays + " on commit drop as select distinct *, false as apart from ("
+                + filled.stream()
+                        .map(export -> """
+                                select * from (select %s from %s) t
+                                where t is not null and not exists (select from %s s where %s)
+                                """.formatted(
+                                        asKey(export.parentKey()),
+                                        export.name().sql(),
+                                        table,
+                                        Quote.equal("s", "t", Column.names(key))))
+                        .collect(Collectors.joining("union all "))
+                + ") strays");
+        filled.stream()
+                .filter(export -> export.declared().isParent())
+                .forEach(export -> setApartByTarget(strays, export, apart));
+        warehouse.execute("""
+                insert into %1$s
+                select %2$s, apart, (select count(*) from %1$s where not apart) + row_number() over (partition by apart order by %2$s)
+                from %3$s
+                """.formatted(table, names, strays));
+    }
+
+    /** A parent that the source has lost can meet the condition only by its row in a target. */
+    private void setApartByTarget(String strays, ExportRun export, String apart) {
+        warehouse.execute("savepoint tm_apart");
+        try {
+            warehouse.execute("update %s set apart = true where (%s) in (select %s from %s %s where %s)"
+                    .formatted(
+                            strays,
+                            names,
+                            asKey(export.parentKey()),
+                            export.name().sql(),
+                            Quote.name(on.parent.table().name()),
+                            apart));
+        } catch (DatabaseFailure failure) {
+            if (failure.passes()) {
+                throw failure;
+            }
+            // The condition names something that only the source has, so these keys wait for their batch.
+            warehouse.execute("rollback to savepoint tm_apart");
+        }
+    }
+
+    /** The keys that get no batch, as something to select from. */
+    String setApart() {
+        return table + " where apart";
+    }
+
+    /** Makes these the load's backfill, in place of any other. False if there is no key to make a batch of. */
+    boolean store() {
+        int size = on.load.batchSize(on.run, batching.size());
+        return on.backfill.replace(
+                on.keyedBy(),
+                coversAll() ? on.coverage() : null,
+                "select (place - 1) / %d + 1, count(*), array_agg(array[%s]) from %s where not apart group by 1"
+                        .formatted(size, Keys.asText(key), table));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.tidemark.load.netchange;
+
+import dev.tidemark.Failure;
+import dev.tidemark.Words;
+import dev.tidemark.load.LoadRun;
+import dev.tidemark.load.LoadStatus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What {@code status} says of a net-change load. */
+final class Standing {
+    private Standing() {}
+
+    static LoadStatus of(NetChangeLoad load, LoadRun run) {
+        List<String> notes = new ArrayList<>();
+        Queue.Backlog queued = queued(run, notes);
+        Optional<BackfillStatus> backfill = new Backfill(run).status();
+        long keys = queued.keys() + backfill.map(BackfillStatus::keysWaiting).orElse(0L);
+        Duration age = backfill.map(BackfillStatus::waitingSince)
+                .map(since -> Duration.between(since, run.now()))
+                .filter(waited -> waited.compareTo(queued.age()) > 0)
+                .orElse(queued.age());
+
+        Map<String, Object> figures = new LinkedHashMap<>();
+        figures.put("queueLength", keys);
+        figures.put("queueAgeSeconds", age.toSeconds());
+        backfill.ifPresent(status -> figures.put("backfill", status));
+        Optional<BackfillStatus> underWay = backfill.filter(BackfillStatus::underWay);
+        underWay.ifPresent(status -> notes.add("backfill: " + status));
+
+        Optional<Progress.Saved> saved = new Progress(run).find();
+        return new LoadStatus(
+                saved.isEmpty() ? "not refreshed yet" : underWay.isPresent() ? "backfilling" : "following its queue",
+                keys,
+                keys == 0 ? "" : Words.count(keys, "key") + " queued, oldest " + Words.span(age),
+                saved.flatMap(progress -> incomplete(load, run, progress, underWay.isPresent())),
+                notes,
+                figures);
+    }
+
+    /** A source that is down must not hide what the warehouse knows. */
+    private static Queue.Backlog queued(LoadRun run, List<String> notes) {
+        Place place = Place.of(run);
+        try {
+            var queue = new Queue(run.connect(run.sourceDatabase(), true), place);
+            if (queue.exists()) {
+                return queue.backlog();
+            }
+            notes.add("its capture is not installed. Type: tidemark capture install " + place.load());
+        } catch (Failure failure) {
+            notes.add("its queue cannot be read: " + failure.getMessage());
+        }
+        return new Queue.Backlog(0, Duration.ZERO);
+    }
+
+    private static Optional<String> incomplete(
+            NetChangeLoad load, LoadRun run, Progress.Saved saved, boolean backfilling) {
+        String cure = backfilling
+                ? "A backfill is under way."
+                : "Type: tidemark refresh %1$s, or to see whether it is whole: tidemark verify %1$s".formatted(load.name());
+        if (!saved.filter().equals(load.fingerprint(run))) {
+            return Optional.of("its filter or exports changed since its rows were loaded. " + cure);
+        }
+        if (!saved.whole()) {
+            return Optional.of("not all its rows were loaded under its present filter. " + cure);
+        }
+        return load.targets().stream()
+                .flatMap(target -> LoadStatus.lackingColumns(run.warehouse(), target, cure).stream())
+                .findFirst();
+    }
+}
