@@ -47,7 +47,10 @@ public record Runs(Session warehouse) {
 
     /** The last time that a job or a load was run. */
     public Optional<Earlier> last(String name) {
-        return earlier("(select max(id) from tidemark.run where name = ? and verb = 'run')", name);
+        return earlier("""
+                (select id from (values (?)) given (wanted), lateral (select id from tidemark.run
+                    where name between wanted and wanted and verb = 'run' order by name desc, id desc limit 1) last)
+                """, name);
     }
 
     public Optional<Earlier> find(long id) {

@@ -58,17 +58,23 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
             List<String> notes,
             Map<String, Object> figures) {}
 
+    /** The position of a load whose kind could not look at it. Its notes say why. */
+    public static final String UNKNOWN = "unknown";
+
+    // Given = in place of BETWEEN, the planner may walk the primary key, through every later run of every other job.
     private static final String LAST_RUNS = """
             select wanted, r.id, r.state, r.started_at, r.ended_at, r.rows_inserted + r.rows_updated + r.rows_deleted, r.error
-            from unnest(?::text[]) wanted join tidemark.runs r
-                on r.id = (select id from tidemark.run where name = wanted and verb = 'run' order by id desc limit 1)
+            from unnest(?::text[]) wanted, lateral (select id from tidemark.run
+                    where name between wanted and wanted and verb = 'run' order by name desc, id desc limit 1) last,
+                lateral (select * from tidemark.runs where id = last.id offset 0) r
             """;
     private static final String LAST_STEPS = """
             select wanted, s.run,
                 case when s.state <> 'running' then s.state when tidemark.is_alive(s.run) then 'running' else 'interrupted' end,
                 s.started_at, s.ended_at, s.rows_inserted + s.rows_updated + s.rows_deleted, s.error
             from unnest(?::text[]) wanted, lateral (select * from tidemark.run_step
-                where load = wanted and verb = 'run' and state <> 'skipped' order by id desc limit 1) s
+                where load = wanted and verb between 'run' and 'run' and state <> 'skipped'
+                order by verb desc, id desc limit 1) s
             """;
 
     public static Overview read(Setup setup, Session warehouse) {
@@ -138,7 +144,7 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
             return inspector.look(load, load::status);
         } catch (Failure failure) {
             return new LoadStatus(
-                    "unknown", 0, "", Optional.empty(), List.of(String.valueOf(failure.getMessage())), Map.of());
+                    UNKNOWN, 0, "", Optional.empty(), List.of(String.valueOf(failure.getMessage())), Map.of());
         }
     }
 

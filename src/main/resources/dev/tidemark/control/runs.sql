@@ -23,6 +23,11 @@ create table tidemark.run (
 create index on tidemark.run (name, id);
 create index on tidemark.run (started_at);
 create index on tidemark.run (resumes) where resumes is not null;
+-- These keep the page and the metrics as quick after a million runs as after ten.
+create index on tidemark.run (name, run_date, id) where is_job and verb = 'run';
+create index on tidemark.run (name, id) where verb = 'run' and state = 'succeeded';
+create index on tidemark.run (name, run_date) where verb = 'run' and state in ('failed', 'interrupted');
+create index on tidemark.run (id) where state in ('failed', 'interrupted');
 
 create table tidemark.run_step (
     id            bigint generated always as identity primary key,
@@ -82,5 +87,9 @@ create table tidemark.event (
     message text        not null,
     detail  jsonb       not null default '{}'
 );
+
+create index on tidemark.event (load, id);
+create index on tidemark.event (id) where level <> 'info';
+create index on tidemark.event (id) where name <> 'run.succeeded';
 
 create view tidemark.events as select id, at, name, level, job, load, message, detail from tidemark.event;

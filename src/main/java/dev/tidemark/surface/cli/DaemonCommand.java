@@ -1,12 +1,7 @@
 package dev.tidemark.surface.cli;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.util.HashMap;
-import java.util.Map;
-import dev.tidemark.surface.jmx.JmxService;
-import dev.tidemark.Failure;
 import dev.tidemark.Console;
+import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.daemon.Daemon;
@@ -14,8 +9,14 @@ import dev.tidemark.daemon.Edits;
 import dev.tidemark.daemon.Service;
 import dev.tidemark.job.Setup;
 import dev.tidemark.route.DaemonRoutes;
+import dev.tidemark.surface.http.HttpService;
+import dev.tidemark.surface.jmx.JmxService;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ final class DaemonCommand extends BaseCommand {
     private List<Service> services() {
         List<Service> services = new ArrayList<>();
         services.add(new JmxService(this::runInside));
+        services.add(new HttpService());
         return services;
     }
 
