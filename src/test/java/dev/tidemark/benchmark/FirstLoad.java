@@ -53,12 +53,16 @@ final class FirstLoad {
 
     private Timing time(Bench.Step load) throws Exception {
         Timing timing = bench.time(() -> bench.empty(warehouse), load);
-        warehouse.require("sale", sales.digest());
-        String indexes = warehouse.value("select count(*) from pg_index where indrelid = 'sale'::regclass");
+        requireWhole(warehouse, "sale", sales.digest());
+        return timing;
+    }
+
+    static void requireWhole(Db warehouse, String table, String digest) throws SQLException {
+        warehouse.require(table, digest);
+        String indexes = warehouse.value("select count(*) from pg_index where indrelid = '" + table + "'::regclass");
         if (!indexes.equals("2")) {
             throw new IllegalStateException("The target has " + indexes + " indexes, not 2.");
         }
-        return timing;
     }
 
     private void pgcopydb() throws Exception {

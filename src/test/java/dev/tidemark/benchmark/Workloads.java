@@ -11,6 +11,7 @@ final class Workloads {
         List<Workload> all = new ArrayList<>();
         all.addAll(FirstLoad.workloads());
         all.addAll(Satellites.workloads());
+        all.addAll(FromMariaDb.workloads());
         all.addAll(Reloads.workloads());
 
         all.addAll(FileLoads.workloads());
