@@ -1,5 +1,6 @@
 package dev.tidemark.load.file;
 
+import dev.tidemark.transfer.Writes;
 import dev.tidemark.Words;
 import dev.tidemark.database.TableName;
 import dev.tidemark.load.Definition;
@@ -41,6 +42,11 @@ public final class FileLoad implements Delivering {
     @Override
     public Definition definition() {
         return definition;
+    }
+
+    @Override
+    public Writes writes() {
+        return Writes.INSERT;
     }
 
     @Override

@@ -82,6 +82,11 @@ public final class RunIdKind implements Kind {
     }
 
     @Override
+    public boolean sharesTargets() {
+        return true;
+    }
+
+    @Override
     public Load read(Definition definition, Section section, Config config) {
         Write write = section.require(WRITE);
         refuseOtherWrites(section, write);

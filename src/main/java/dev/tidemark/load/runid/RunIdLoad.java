@@ -1,5 +1,6 @@
 package dev.tidemark.load.runid;
 
+import dev.tidemark.transfer.Writes;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Catalog;
@@ -19,6 +20,11 @@ import java.util.Optional;
 
 /** A load that takes the run IDs waiting in a staging table, lowest first. */
 record RunIdLoad(Definition definition, RunIdDefinition own) implements Delivering {
+    @Override
+    public Writes writes() {
+        return Writes.INSERT;
+    }
+
     @Override
     public List<TableName> targets() {
         return own.target().stream().toList();

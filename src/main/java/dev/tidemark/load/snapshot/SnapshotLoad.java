@@ -1,5 +1,6 @@
 package dev.tidemark.load.snapshot;
 
+import dev.tidemark.transfer.Writes;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.Words;
@@ -52,6 +53,11 @@ public final class SnapshotLoad implements Delivering {
     @Override
     public Definition definition() {
         return definition;
+    }
+
+    @Override
+    public Writes writes() {
+        return Writes.INSERT;
     }
 
     @Override
