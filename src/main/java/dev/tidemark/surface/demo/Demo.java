@@ -58,6 +58,8 @@ public final class Demo {
     }
 
     /**
+     * Says what to try next.
+     *
      * @param launcher what the user types to start Tidemark
      * @param first a command after which those below find the example; empty if they do already
      */
