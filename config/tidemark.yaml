@@ -58,6 +58,7 @@ loads:
     source: erp
     table: public.ledger
     where: booked >= :#ledger_cutoff
+    batch_size: 6000                  # keys to a transaction; small, so that the demo's backfill takes three nights
     exports:
       - target: ods.ledger
       - {target: ods.ledger_line, table: public.ledger_line, parent_key: [ledger_id]}

@@ -61,18 +61,23 @@ class LauncherIT extends Scenario {
     }
 
     @Test
-    void aRunTakesItsClassesFromTheClassArchive() throws IOException {
+    void aRunTakesItsClassesFromTheClassArchive() throws Exception {
         source.execute("create table item (id integer)");
         configure(MIRROR);
 
-        release.in(home)
+        // Java 17 archives no class from a path with a blank in it.
+        Launcher.ofArchive(installed.resolve("plain"))
+                .in(home)
+                .with("TIDEMARK_FAST_START", "")
                 .with("TIDEMARK_JAVA_OPTS", "-Xlog:class+load:file=classes.log")
                 .run("run", "größe", "--config", "tidemark.yaml")
                 .exits(0);
 
-        assertThat(home.resolve("classes.log"))
-                .content()
-                .contains("org.apache.camel.impl.DefaultCamelContext source: shared objects file");
+        assertThat(Files.readAllLines(home.resolve("classes.log")))
+                .filteredOn(line -> line.contains(" org.apache.camel.impl.DefaultCamelContext "))
+                .singleElement()
+                .asString()
+                .endsWith("source: shared objects file");
     }
 
     @Test

@@ -27,7 +27,7 @@ public final class Bench implements AutoCloseable {
             "checkpoint_timeout", "1h",
             "autovacuum", "off");
 
-    private static final int SHORT_REPEATS = 7;
+    private static final int SHORT_REPEATS = 5;
 
     private final TestServer server = TestServer.start(SETTINGS);
     private final Db admin = new Db(server.url("postgres"));
@@ -121,9 +121,10 @@ public final class Bench implements AutoCloseable {
         return best(repeats, prepare, work);
     }
 
-    /** For work that changes nothing and takes about a second, where one timing is mostly noise. */
+    /** For work that changes nothing. It gets a trial run, and more timings if it is so short that one is mostly noise. */
     public Timing timeShort(Step work) throws Exception {
-        return best(Math.max(repeats, SHORT_REPEATS), () -> {}, work);
+        Timing trial = best(1, () -> {}, work);
+        return best(Math.max(repeats, trial.seconds() < 2 ? SHORT_REPEATS : 1), () -> {}, work);
     }
 
     private Timing best(int times, Step prepare, Step work) throws Exception {

@@ -27,19 +27,19 @@ final class IdleRuns {
 
     private static void againstATenth(Bench bench, String kind, String load) throws Exception {
         Sales full = bench.sales();
-        Tidemark small = loaded(bench, Sales.make(bench.database(), full.rows() / 10), load);
-        Tidemark large = loaded(bench, full, load);
+        Tidemark small = loaded(bench, Sales.make(bench.database(), full.rows() / 10), load, bench.scaled(10_000));
+        Tidemark large = loaded(bench, full, load, bench.scaled(100_000));
         Timing tenth = bench.timeShort(() -> small.run("run", "sales"));
         bench.report(
                 "Idle " + kind + " run, " + Bench.count(full.rows()) + " rows",
                 bench.timeShort(() -> large.run("run", "sales")),
-                Baseline.real("the same at a tenth of the rows", tenth),
+                Baseline.real("the same at a tenth of the rows and history", tenth),
                 Goal.within(1.2));
     }
 
     private static void againstBareJava(Bench bench) throws Exception {
         Sales sales = Sales.make(bench.database(), bench.scaled(100_000));
-        Tidemark tidemark = loaded(bench, sales, Sales.WINDOW_LOAD);
+        Tidemark tidemark = loaded(bench, sales, Sales.WINDOW_LOAD, bench.scaled(10_000));
         List<String> java = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
@@ -52,13 +52,27 @@ final class IdleRuns {
         bench.report("An idle run", bench.timeShort(() -> tidemark.run("run", "sales")), bare, Goal.within(4));
     }
 
-    private static Tidemark loaded(Bench bench, Sales sales, String load) throws Exception {
+    private static Tidemark loaded(Bench bench, Sales sales, String load, long runs) throws Exception {
         Db warehouse = bench.database();
         Tidemark tidemark = bench.tidemark(warehouse, sales.db(), load);
         tidemark.run("run", "sales");
+        addHistory(warehouse, runs);
         warehouse.execute("vacuum analyze");
         warehouse.require("sale", sales.digest());
         return tidemark;
+    }
+
+    /** Copies the record of the first run, with its step and its event, as if the load had run that often. */
+    private static void addHistory(Db warehouse, long runs) throws SQLException {
+        for (String table : List.of("run", "run_step", "event")) {
+            warehouse.execute("""
+                    insert into tidemark.%1$s overriding system value
+                    select copied.*
+                    from tidemark.%1$s original, generate_series(1, %2$d) n,
+                        jsonb_populate_record(original, jsonb_build_object('id', -n, 'run', -n)) copied
+                    where original.id = 1
+                    """.formatted(table, runs));
+        }
     }
 
     private static Path locationOf(Class<?> type) throws URISyntaxException {

@@ -55,7 +55,7 @@ final class DemoCommand extends SetupCommand {
         var demo = new Demo(setup, surroundings().out(), words -> type(words, setup.config()));
         demo.play();
         boolean found = super.configFile().path().normalize().equals(file);
-        demo.suggest(launcher(), found ? "" : "export TIDEMARK_CONFIG=" + Demo.quoted(file.toString()));
+        demo.suggest(root().resolve("bin/tidemark"), surroundings().folder(), found ? "" : "export TIDEMARK_CONFIG=" + Demo.quoted(file.toString()));
         return 0;
     }
 
@@ -77,11 +77,5 @@ final class DemoCommand extends SetupCommand {
         if (Cli.execute(quiet, arguments) != 0) {
             throw new Failure(progress + "The demo stopped. To start it over, delete " + config.home() + ".");
         }
-    }
-
-    private String launcher() {
-        Path launcher = root().resolve("bin/tidemark");
-        Path here = surroundings().folder();
-        return Demo.quoted((here.equals(root()) ? here.relativize(launcher) : launcher).toString());
     }
 }

@@ -3,6 +3,7 @@ package dev.tidemark.surface.demo;
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Setup;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
@@ -60,26 +61,28 @@ public final class Demo {
     /**
      * Says what to try next.
      *
-     * @param launcher what the user types to start Tidemark
+     * @param launcher the full path of {@code bin/tidemark}
+     * @param here the folder that the user is in
      * @param first a command after which those below find the example; empty if they do already
      */
-    public void suggest(String launcher, String first) {
+    public void suggest(Path launcher, Path here, String first) {
+        Path near = launcher.equals(here.resolve("bin/tidemark")) ? here.relativize(launcher) : launcher;
         heading("Try next");
         if (!first.isEmpty()) {
             say("  " + first);
         }
         say("""
-                  TM status            each load's state and freshness
-                  TM plan nightly      what the next run would do
-                  TM daemon            runs the schedules; while it does, open http://127.0.0.1:8680
+                  %1$s status            each load's state and freshness
+                  %1$s plan nightly      what the next run would do
+                  %1$s daemon            runs the schedules; while it does, open http://127.0.0.1:8680
 
                 Damage the warehouse, and have it mended:
-                  TM sql "update fact.invoice set total = 0 where invoice_id = 7"
-                  TM verify invoices --repair
+                  %1$s sql "update fact.invoice set total = 0 where invoice_id = 7"
+                  %1$s verify invoices --repair
 
                 For your own database, in a new folder:
-                  TM init --source postgresql://user@host/database
-                """.replace("TM", launcher));
+                  %2$s init --source postgresql://user@host/database
+                """.formatted(quoted(near.toString()), quoted(launcher.toString())));
         say("The configuration is " + setup.config().file() + ".");
         say("To remove all that the demo made, delete " + setup.config().home() + ".");
     }

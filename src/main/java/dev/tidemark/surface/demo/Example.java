@@ -9,7 +9,7 @@ import java.nio.file.Path;
 
 /** The worked example, config/tidemark.yaml, as it was released. An edited one may name real databases and folders. */
 public final class Example {
-    static final String SHA_256 = "14ad3d11bf7950686a9b98ae58bc25c4bac115b749b7bc3ae64f5ac8a4869254";
+    static final String SHA_256 = "4999e16ca1b60bfafb76f87c51b38905f1153ad5abbebe66c94bcc645eca7cf0";
 
     private Example() {}
 
