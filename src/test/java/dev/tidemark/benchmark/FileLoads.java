@@ -71,7 +71,7 @@ final class FileLoads {
     private static void manySmall(Bench bench) throws Exception {
         long files = bench.scaled(1000);
         FileLoads loads = small(bench, files);
-        String script = "cd " + loads.inbox + "; mkdir done; for file in *.csv; do "
+        String script = "cd " + loads.inbox + "; mkdir -p done; for file in *.csv; do "
                 + loads.warehouse.psql("\\copy sale from pstdin csv header") + " < $file; mv $file done; done";
         bench.report(
                 "File load, " + Bench.count(files) + " files of " + ROWS_A_SMALL_FILE + " rows",
