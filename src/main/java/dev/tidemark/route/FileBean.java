@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.dataformat.csv.CsvRecordConverter;
@@ -48,7 +49,7 @@ public final class FileBean {
     /** Hands the stream of rows to the batch, and makes that the body again. */
     public Batch feed(Iterator<CSVRecord> rows, Exchange exchange) {
         piece(exchange).parsedAs(rows);
-        return exchange.getVariable(BATCH, Batch.class);
+        return batch(exchange);
     }
 
     /** The messages for camel-file. Given a local work path it renames a file, so a stalled writer keeps hold of it. */
@@ -77,6 +78,10 @@ public final class FileBean {
     }
 
     private static FilePiece piece(Exchange exchange) {
-        return (FilePiece) exchange.getVariable(BATCH, Batch.class).piece();
+        return (FilePiece) batch(exchange).piece();
+    }
+
+    private static Batch batch(Exchange exchange) {
+        return Objects.requireNonNull(exchange.getVariable(BATCH, Batch.class));
     }
 }

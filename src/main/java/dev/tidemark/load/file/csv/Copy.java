@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.apache.commons.csv.CSVRecord;
@@ -92,7 +93,7 @@ public final class Copy {
                 progress.accept(rows);
             }
         } catch (UncheckedIOException e) {
-            throw faults.inParsing(lastPosition, e.getCause());
+            throw faults.inParsing(lastPosition, Objects.requireNonNull(e.getCause()));
         } catch (DatabaseFailure failure) {
             throw Refusal.of(failure, table, header).map(this::locate).orElse(failure);
         }
