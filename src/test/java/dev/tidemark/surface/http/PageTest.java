@@ -88,6 +88,34 @@ class PageTest extends PageScenario {
     }
 
     @Test
+    void snapshotsHaveACalendarAndBackfillsTheirProgress() {
+        clock.set("2024-09-08T02:00:00Z");
+        configure(ANY_PORT + """
+                loads:
+                  owed: {kind: snapshot, source: erp, table: public.customer, target: snap.owed}
+                  ledger: {kind: net-change, source: erp, table: public.invoice, exports: [{target: ods.invoice}]}
+                """);
+        tidemark("run", "owed");
+        clock.advance(Duration.ofDays(2));
+        tidemark("run", "owed");
+        tidemark("capture", "install", "ledger");
+        tidemark("refresh", "ledger", "--only", "id > 1000", "--batch-size", "250");
+        tidemark("backfill", "move", "ledger");
+        tidemark("run", "ledger");
+        tidemark("backfill", "move", "ledger");
+        serve();
+
+        for (String path : List.of("/", "/loads/owed")) {
+            assertThat(all("class=\"day (?:posted|missed)\"[^>]* title=\"([^,\"]*)", get(path)))
+                    .containsExactly("2024-09-08: 2 rows", "2024-09-09: missed", "2024-09-10: 2 rows");
+        }
+        for (String path : List.of("/", "/loads/ledger")) {
+            assertThat(text(path)).contains("Backfill of ledger 25% 1 of 4 batches loaded", "250 keys queued");
+        }
+        assertThat(headline()).isEqualTo("Last night worked");
+    }
+
+    @Test
     void everyLinkLeadsToAPageAndMarkupStaysTextOnAll() {
         String markup = "<img src=x onerror=alert(1)>";
         source.execute("create table odd as select '" + markup + "' as note");

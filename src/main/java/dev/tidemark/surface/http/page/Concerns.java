@@ -117,7 +117,8 @@ final class Concerns {
                             .orElse(""),
                     "run " + name);
         }
-        if (load.incomplete() != null) {
+        // A backfill under way makes a load whole by itself.
+        if (load.incomplete() != null && Backfill.of(List.of(load), false).isEmpty()) {
             add("warning", name + " is incomplete", "", link, load.incomplete(), "");
         }
         if (load.position().equals(Overview.UNKNOWN)) {

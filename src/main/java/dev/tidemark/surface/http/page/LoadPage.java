@@ -15,11 +15,14 @@ record LoadPage(
         List<JobLink> jobs,
         String command,
         List<Concern> concerns,
+        List<Calendar> calendars,
+        List<Backfill> backfills,
         List<OverrideRow> overrides,
         List<StepLine> steps,
         List<EventList.Line> events) {
 
     private static final int BARS = 60;
+    private static final int MONTHS = 4;
     private static final int LINES = 12;
 
     record JobLink(String label, String link) {}
@@ -41,6 +44,8 @@ record LoadPage(
                         .toList(),
                 new Commands(look.setup()).of("run " + load.name()),
                 new Concerns(look).of(overview).list(),
+                Calendar.of(look, List.of(load), MONTHS),
+                Backfill.of(overview.loads(), true),
                 overview.overrides().stream()
                         .filter(override -> override.step().equals(load.name()))
                         .map(override -> OverrideRow.of(look, override))

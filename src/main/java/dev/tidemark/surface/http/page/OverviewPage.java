@@ -23,10 +23,13 @@ record OverviewPage(
         List<Concern> concerns,
         NightGrid nights,
         List<LoadRow> loads,
+        List<Calendar> calendars,
+        List<Backfill> backfills,
         List<OverrideRow> overrides,
         List<EventList.Line> events) {
 
     private static final int BARS = 20;
+    private static final int MONTHS = 2;
     private static final int EVENTS = 8;
 
     record Figure(String label, String value, String aside) {}
@@ -48,6 +51,8 @@ record OverviewPage(
                 overview.loads().stream()
                         .map(load -> LoadRow.of(look, load, Chart.of(steps.getOrDefault(load.name(), List.of()), BARS, look.display())))
                         .toList(),
+                Calendar.of(look, look.setup().loads().values(), MONTHS),
+                Backfill.of(overview.loads(), false),
                 overview.overrides().stream().map(override -> OverrideRow.of(look, override)).toList(),
                 EventList.notable(look, EVENTS));
     }

@@ -1,0 +1,32 @@
+package dev.tidemark.surface.http.page;
+
+import dev.tidemark.job.Overview;
+import dev.tidemark.load.netchange.BackfillStatus;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The progress of a net-change load's backfill.
+ *
+ * @param loaded the share of its keys that is in the targets
+ * @param moved the share that is there or in the queue
+ */
+record Backfill(String name, String link, long percent, String loaded, String moved, String summary) {
+    /** One for each of these loads whose backfill is under way, or if wanted, has ended. */
+    static List<Backfill> of(List<Overview.LoadView> loads, boolean alsoEnded) {
+        List<Backfill> backfills = new ArrayList<>();
+        for (Overview.LoadView load : loads) {
+            if (load.figures().get("backfill") instanceof BackfillStatus status && (alsoEnded || status.underWay())) {
+                double keys = (double) status.keys();
+                backfills.add(new Backfill(
+                        load.name(),
+                        Display.loadLink(load.name()),
+                        status.keys() == 0 ? 100 : 100 * status.keysLoaded() / status.keys(),
+                        Display.percent((double) status.keysLoaded(), keys),
+                        Display.percent((double) (status.keysLoaded() + status.keysWaiting()), keys),
+                        status.toString()));
+            }
+        }
+        return backfills;
+    }
+}
