@@ -50,9 +50,11 @@ public record Header(Syntax syntax, int position, long line, List<String> names,
             start = hint.end();
             given = given == null ? hint.group(1).charAt(0) : given;
         }
+        // For a file of one column. Where a comma is the decimal mark, it cannot be the separator too.
+        char usual = Character.valueOf(',').equals(spelling.decimal()) ? ';' : ',';
         List<Reading> readings = new ArrayList<>();
         for (char separator : (given == null ? SEPARATORS : given.toString()).toCharArray()) {
-            if (given != null || separator == ',' || separator == ';' || top.indexOf(separator) >= 0) {
+            if (given != null || separator == usual || top.indexOf(separator) >= 0) {
                 var sample = new Sample(top, start, top.length() < SEARCHED, separator, known);
                 headerRow(top, sample, spelling).ifPresent(row -> readings.add(new Reading(sample, row)));
             }
@@ -60,7 +62,7 @@ public record Header(Syntax syntax, int position, long line, List<String> names,
         if (readings.isEmpty()) {
             throw new BadFile(missing(top, spelling));
         }
-        return of(top, choose(top, readings, spelling), spelling, known);
+        return of(top, choose(top, readings, usual), spelling, known);
     }
 
     private static Optional<Sample.Row> headerRow(String top, Sample sample, Spelling spelling) {
@@ -99,7 +101,7 @@ public record Header(Syntax syntax, int position, long line, List<String> names,
         }
     }
 
-    private static Reading choose(String top, List<Reading> readings, Spelling spelling) {
+    private static Reading choose(String top, List<Reading> readings, char usual) {
         long mostKnown = readings.stream().mapToLong(Reading::knownNames).max().orElse(0);
         List<Reading> best = readings.stream()
                 .filter(reading -> reading.knownNames() == mostKnown)
@@ -111,9 +113,10 @@ public record Header(Syntax syntax, int position, long line, List<String> names,
                         .thenComparing(reading -> reading.header().position()))
                 .toList();
         if (tables.isEmpty()) {
-            // One column. Where a comma is the decimal mark, it cannot be the separator too.
-            boolean decimalComma = Character.valueOf(',').equals(spelling.decimal());
-            return best.get(decimalComma && best.size() > 1 ? 1 : 0);
+            return best.stream()
+                    .filter(reading -> reading.sample().separator() == usual)
+                    .findFirst()
+                    .orElse(best.get(0));
         }
         Reading chosen = tables.get(0);
         String text = top.substring(chosen.header().position(), chosen.header().end());

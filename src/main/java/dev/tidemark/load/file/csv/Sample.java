@@ -110,7 +110,7 @@ final class Sample {
     }
 
     private boolean isKnownTop(Row row) {
-        return knownNames(row) > 0 && (row.afterGap() || row.equals(rows.get(1)));
+        return (row.afterGap() || row.equals(rows.get(1))) && knownNames(row) > 0;
     }
 
     private boolean isTitle(Row row) {

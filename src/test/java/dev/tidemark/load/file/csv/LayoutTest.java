@@ -101,6 +101,12 @@ class LayoutTest {
     }
 
     @Test
+    void oneColumnMayHaveDecimalCommas() {
+        reading.decimal = ',';
+        assertThat(reading.type("amount", "numeric").of("amount\n1,5\n2,25\n")).containsExactly("amount", "1.5", "2.25");
+    }
+
+    @Test
     void commasInValuesDoNotHideTheSemicolons() {
         assertThat(reading.of("a;b\n1,5;2,5\n3,5;4,5\n")).containsExactly("a|b", "1,5|2,5", "3,5|4,5");
     }
