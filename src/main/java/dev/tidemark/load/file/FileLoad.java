@@ -1,6 +1,5 @@
 package dev.tidemark.load.file;
 
-import dev.tidemark.transfer.Writes;
 import dev.tidemark.Words;
 import dev.tidemark.database.TableName;
 import dev.tidemark.load.Definition;
@@ -10,6 +9,7 @@ import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.LoadStatus;
 import dev.tidemark.load.Piece;
 import dev.tidemark.load.Verdict;
+import dev.tidemark.transfer.Writes;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -36,7 +36,10 @@ public final class FileLoad implements Delivering {
 
     /** The files that it {@linkplain #takes takes}. */
     public List<Path> waiting() {
-        return settings.inbox().files().stream().map(Sighting::path).filter(this::takes).toList();
+        return settings.inbox().files().stream()
+                .map(Sighting::path)
+                .filter(this::takes)
+                .toList();
     }
 
     @Override

@@ -103,7 +103,8 @@ class LayoutTest {
     @Test
     void oneColumnMayHaveDecimalCommas() {
         reading.decimal = ',';
-        assertThat(reading.type("amount", "numeric").of("amount\n1,5\n2,25\n")).containsExactly("amount", "1.5", "2.25");
+        assertThat(reading.type("amount", "numeric").of("amount\n1,5\n2,25\n"))
+                .containsExactly("amount", "1.5", "2.25");
     }
 
     @Test
