@@ -72,20 +72,13 @@ public record Events(Session warehouse) {
      * @param subject a job or a load
      */
     public List<Logged> newest(int limit, @Nullable String name, @Nullable String subject, @Nullable Instant since) {
-        return warehouse.list(
-                """
+        return warehouse.list("""
                 select * from (
                     select id, at, name, level, job, load, message, detail::text from tidemark.event
                     where name like replace(coalesce(?, '*'), '*', '%') and coalesce(?::text in (job, load), ?::text is null)
                       and at >= coalesce(?::timestamptz, '-infinity')
                     order by id desc limit ?) newest
                 order by id
-                """,
-                Logged::read,
-                name,
-                subject,
-                subject,
-                since,
-                limit);
+                """, Logged::read, name, subject, subject, since, limit);
     }
 }

@@ -9,6 +9,8 @@ import java.util.stream.Collectors;
 /** How long each load with {@code fresh_within} has gone without a good run. */
 public record Lapses(Session warehouse) {
     /**
+     * The time that a load has been waiting for a good run.
+     *
      * @param since the end of its last good run or, if there was none, when a daemon first read it
      * @param logged whether {@code load.stale} has been logged since then
      */
@@ -24,13 +26,11 @@ public record Lapses(Session warehouse) {
     }
 
     public Map<String, Lapse> read() {
-        return warehouse
-                .list("""
+        return warehouse.list("""
                         select load, since, succeeded_at is not null, logged_for = since
                         from tidemark.lapse left join tidemark.freshness using (load),
                             coalesce(succeeded_at, expected_since) since
-                        """, row -> new Lapse(row.text(1), row.instant(2), row.flag(3), row.flag(4)))
-                .stream()
+                        """, row -> new Lapse(row.text(1), row.instant(2), row.flag(3), row.flag(4))).stream()
                 .collect(Collectors.toMap(Lapse::load, lapse -> lapse));
     }
 

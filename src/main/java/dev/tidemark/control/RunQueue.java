@@ -62,7 +62,8 @@ public record RunQueue(Session warehouse) {
     public Optional<Entry> claim(long id, String name) {
         // Three statements, since each must see what was committed before the one above it returned.
         if (!warehouse.test("select pg_try_advisory_xact_lock(1953328387, hashtext(?))", name)
-                || !warehouse.test("select exists (select from tidemark.claimable where id = ? and name = ?)", id, name)) {
+                || !warehouse.test(
+                        "select exists (select from tidemark.claimable where id = ? and name = ?)", id, name)) {
             return Optional.empty();
         }
         return warehouse.first(

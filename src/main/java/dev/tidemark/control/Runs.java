@@ -1,11 +1,11 @@
 package dev.tidemark.control;
 
-import java.util.Set;
 import dev.tidemark.database.Session;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the record of runs and their steps. A run is alive while the session that began it holds its lock. */

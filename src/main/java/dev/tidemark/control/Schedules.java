@@ -1,17 +1,18 @@
 package dev.tidemark.control;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import dev.tidemark.database.Session;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Each schedule's next tick, and which jobs are paused. Every daemon goes by these. */
 public record Schedules(Session warehouse) {
-    public record Declared(String job, String definition, @Nullable Instant nextTick) {}
+    public record Declared(
+            String job, String definition, @Nullable Instant nextTick) {}
 
     /** Keeps the tick that a known schedule owes. A new or edited one starts with {@code next}. */
     public void declare(String config, String job, String definition, @Nullable Instant next) {

@@ -39,7 +39,8 @@ public final class Edits {
             daemon.log("The edited configuration is in force.");
             return true;
         } catch (Failure fault) {
-            daemon.log("The edited configuration is not valid, so the earlier one stays in force.\n" + fault.getMessage());
+            daemon.log(
+                    "The edited configuration is not valid, so the earlier one stays in force.\n" + fault.getMessage());
             return false;
         }
     }

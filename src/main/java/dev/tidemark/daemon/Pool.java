@@ -5,7 +5,7 @@ import dev.tidemark.database.Session;
 import dev.tidemark.job.Setup;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -19,7 +19,7 @@ public final class Pool implements AutoCloseable {
     private static final int PATIENCE_MILLIS = 60_000;
 
     private final Supplier<Setup> setup;
-    private final Map<Session, Setup> open = new IdentityHashMap<>();
+    private final Map<Session, Setup> open = new HashMap<>();
     private final Deque<Session> idle = new ArrayDeque<>();
     private boolean closed;
 

@@ -17,7 +17,8 @@ public record Staleness(Daemon daemon) {
     public void check() {
         Setup setup = daemon.setup();
         Map<String, Duration> limits = new LinkedHashMap<>();
-        setup.loads().forEach((name, load) -> load.definition().freshWithin().ifPresent(limit -> limits.put(name, limit)));
+        setup.loads()
+                .forEach((name, load) -> load.definition().freshWithin().ifPresent(limit -> limits.put(name, limit)));
         if (limits.isEmpty()) {
             return;
         }
@@ -42,7 +43,9 @@ public record Staleness(Daemon daemon) {
         }
         String since = Times.clock(lapse.since(), setup.config().zone());
         String message = lapse.load() + " is stale: "
-                + (lapse.everSucceeded() ? "its last good run ended at " : "it has had no good run since a daemon read it at ")
+                + (lapse.everSucceeded()
+                        ? "its last good run ended at "
+                        : "it has had no good run since a daemon read it at ")
                 + since + ", and it should have one every " + Words.span(limit) + ". To see why: tidemark status "
                 + lapse.load();
         new Events(warehouse)

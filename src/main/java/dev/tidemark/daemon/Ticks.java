@@ -1,8 +1,6 @@
 package dev.tidemark.daemon;
 
-import java.util.Optional;
 import dev.tidemark.control.RunQueue;
-import java.util.stream.Stream;
 import dev.tidemark.control.Schedules;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
@@ -11,7 +9,9 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The bean {@code ticks} of {@code routes/daemon.yaml}. */
@@ -34,15 +34,20 @@ public final class Ticks {
     public synchronized void declare() {
         Setup setup = daemon.setup();
         String config = setup.config().file().toString();
-        List<Job> scheduled =
-                setup.jobs().values().stream().filter(job -> !job.schedule().isEmpty()).toList();
+        List<Job> scheduled = setup.jobs().values().stream()
+                .filter(job -> !job.schedule().isEmpty())
+                .toList();
         daemon.pool().use(warehouse -> {
             var schedules = new Schedules(warehouse);
             Set<String> known = setup == declared ? schedules.declared().keySet() : Set.of();
             Instant now = daemon.now();
             for (Job job : scheduled) {
                 if (!known.contains(job.name())) {
-                    schedules.declare(config, job.name(), job.schedule().definition(), job.schedule().next(now).orElse(null));
+                    schedules.declare(
+                            config,
+                            job.name(),
+                            job.schedule().definition(),
+                            job.schedule().next(now).orElse(null));
                 }
             }
             if (setup != declared) {
@@ -63,8 +68,12 @@ public final class Ticks {
     /** The jobs with a tick that Quartz did not deliver: no daemon ran, the warehouse was down, or the clocks skipped it. */
     public List<String> owed() {
         Map<String, Job> jobs = daemon.setup().jobs();
-        return daemon.pool().ask(warehouse -> new Schedules(warehouse).owing(daemon.now().minus(GRACE))).stream()
-                .filter(name -> jobs.containsKey(name) && !jobs.get(name).schedule().isEmpty())
+        return daemon
+                .pool()
+                .ask(warehouse -> new Schedules(warehouse).owing(daemon.now().minus(GRACE)))
+                .stream()
+                .filter(name ->
+                        jobs.containsKey(name) && !jobs.get(name).schedule().isEmpty())
                 .toList();
     }
 
@@ -79,7 +88,12 @@ public final class Ticks {
         Map<String, @Nullable String> arguments = new HashMap<>();
         arguments.put("job", job);
         arguments.put("at", at.toString());
-        arguments.put("following", Optional.ofNullable(daemon.setup().jobs().get(job)).flatMap(known -> known.schedule().next(at)).map(Instant::toString).orElse(null));
+        arguments.put(
+                "following",
+                Optional.ofNullable(daemon.setup().jobs().get(job))
+                        .flatMap(known -> known.schedule().next(at))
+                        .map(Instant::toString)
+                        .orElse(null));
         return arguments;
     }
 }

@@ -3,7 +3,6 @@ package dev.tidemark.daemon;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import java.util.List;
 import dev.tidemark.Misuse;
 import dev.tidemark.Words;
 import dev.tidemark.control.RunQueue;
@@ -17,6 +16,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
@@ -80,8 +80,8 @@ public record TriggerFolder(Daemon daemon) {
                 return;
             }
             try {
-                RunQueue.Order order = TriggerFile.read(
-                        file, subject, setup.config().zone());
+                RunQueue.Order order =
+                        TriggerFile.read(file, subject, setup.config().zone());
                 Turn.request(setup, order);
                 queue.add(order, RunQueue.FILE, taken.getName(), daemon.now());
             } catch (Misuse fault) {

@@ -62,7 +62,9 @@ public final class Turn {
             close(queue);
             return false;
         }
-        if (entry.trigger().equals(RunQueue.WATCH) && entry.run() == null && job().filter(Watches::hasFiles).isEmpty()) {
+        if (entry.trigger().equals(RunQueue.WATCH)
+                && entry.run() == null
+                && job().filter(Watches::hasFiles).isEmpty()) {
             queue.drop(id);
             return false;
         }
@@ -81,7 +83,8 @@ public final class Turn {
         queue.link(entry, begun.id());
         if (entry.takeovers() >= MOST_TAKEOVERS) {
             begun.failed(new Failure("the run lost its daemon or its connection " + entry.takeovers()
-                    + " times, so no daemon takes it up again. When that is mended: tidemark run " + name + " --resume"));
+                    + " times, so no daemon takes it up again. When that is mended: tidemark run " + name
+                    + " --resume"));
             finish(begun, Run::finish);
             return false;
         }
@@ -112,10 +115,13 @@ public final class Turn {
         String took = Words.span(Duration.ofMillis(Math.round(report.seconds() * 1000)));
         String subject = name + ": run " + report.id();
         if (report.state().equals("interrupted")) {
-            setup.console().line(subject + " was interrupted after " + took + ". The next daemon to be free resumes it.");
+            setup.console()
+                    .line(subject + " was interrupted after " + took + ". The next daemon to be free resumes it.");
             return;
         }
-        setup.console().line(subject + " " + report.state() + " in " + took + "." + (report.succeeded() ? "" : "\n" + report.error()));
+        setup.console()
+                .line(subject + " " + report.state() + " in " + took + "."
+                        + (report.succeeded() ? "" : "\n" + report.error()));
         close(new RunQueue(begun.control()));
     }
 

@@ -2,12 +2,12 @@ package dev.tidemark.daemon;
 
 import dev.tidemark.control.Runs;
 import dev.tidemark.job.Run;
-import java.util.Set;
-import java.util.List;
 import dev.tidemark.job.Setup;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,10 @@ public final class Turns {
     /** A turn at a row of {@code tidemark.claimable}, or null when this daemon may not run it or has its hands full. */
     public synchronized @Nullable Turn offer(long id, String name) {
         Setup setup = daemon.setup();
-        if (stopping || !daemon.serves(name) || underWay.containsKey(name) || underWay.size() >= setup.daemon().maxRuns()) {
+        if (stopping
+                || !daemon.serves(name)
+                || underWay.containsKey(name)
+                || underWay.size() >= setup.daemon().maxRuns()) {
             return null;
         }
         var turn = new Turn(setup, id, name);
@@ -55,7 +58,9 @@ public final class Turns {
         if (runs.isEmpty()) {
             return;
         }
-        Set<Long> lost = daemon.pool().ask(session -> new Runs(session).dead(runs.stream().map(Run::id).toList()));
+        Set<Long> lost = daemon.pool()
+                .ask(session ->
+                        new Runs(session).dead(runs.stream().map(Run::id).toList()));
         runs.stream().filter(run -> lost.contains(run.id())).forEach(run -> {
             run.interrupt();
             run.control().abort();

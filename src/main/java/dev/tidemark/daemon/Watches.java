@@ -62,7 +62,8 @@ public final class Watches {
     /** The folders to watch, each with a name for its route. */
     public synchronized Map<String, Path> folders() {
         return watches().entrySet().stream()
-                .collect(Collectors.toMap(folder -> folder.getValue().get(0).load().name(), Map.Entry::getKey));
+                .collect(Collectors.toMap(
+                        folder -> folder.getValue().get(0).load().name(), Map.Entry::getKey));
     }
 
     public synchronized boolean isNew(File file) {
@@ -72,16 +73,20 @@ public final class Watches {
     private List<Watch> surprisedBy(Path file) {
         return watches().getOrDefault(Objects.requireNonNull(file.getParent()), List.of()).stream()
                 .filter(watch -> watch.load().takes(file))
-                .filter(watch -> stamp(file).anyMatch(stamp -> !seen.getOrDefault(watch.name(), Set.of()).contains(stamp)))
+                .filter(watch -> stamp(file)
+                        .anyMatch(stamp ->
+                                !seen.getOrDefault(watch.name(), Set.of()).contains(stamp)))
                 .toList();
     }
 
     /** Queues one run for this file and all that lie beside it. */
     public synchronized void queue(File file) {
         for (Watch watch : surprisedBy(file.toPath())) {
-            Set<String> waiting = watch.load().waiting().stream().flatMap(Watches::stamp).collect(Collectors.toSet());
-            daemon.pool().use(warehouse ->
-                    new RunQueue(warehouse).add(RunQueue.Order.run(watch.job()), RunQueue.WATCH, null, daemon.now()));
+            Set<String> waiting =
+                    watch.load().waiting().stream().flatMap(Watches::stamp).collect(Collectors.toSet());
+            daemon.pool()
+                    .use(warehouse -> new RunQueue(warehouse)
+                            .add(RunQueue.Order.run(watch.job()), RunQueue.WATCH, null, daemon.now()));
             seen.put(watch.name(), waiting);
         }
     }

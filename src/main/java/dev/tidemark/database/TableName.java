@@ -15,6 +15,7 @@ public record TableName(@Nullable String schema, String name) {
 
     /** The most bytes that PostgreSQL keeps of a name. */
     public static final int LONGEST = 63;
+
     private static final String PART = "(\"(?:[^\"\\x00]|\"\")++\"|[^\".\\x00]++)";
     private static final Pattern NAME = Pattern.compile("(?:" + PART + "\\.)?" + PART);
     private static final Pattern CAPITAL = Pattern.compile("[A-Z]");

@@ -85,7 +85,10 @@ record CronField(String title, int least, int most, List<Enum<?>> names) {
     }
 
     private Misuse notAValue(String word) {
-        String named = names.isEmpty() ? "" : ", or a name such as " + names.get(0).name().substring(0, 3);
-        return new Misuse("the " + title + " is " + least + " to " + most + named + ", not " + Words.quoted(word) + ".");
+        String named = names.isEmpty()
+                ? ""
+                : ", or a name such as " + names.get(0).name().substring(0, 3);
+        return new Misuse(
+                "the " + title + " is " + least + " to " + most + named + ", not " + Words.quoted(word) + ".");
     }
 }

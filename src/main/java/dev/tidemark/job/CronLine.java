@@ -42,7 +42,8 @@ public record CronLine(String text, List<Cron> crons) {
                     throw new Misuse("it has " + Words.count(fields.size(), "field") + ". Unix cron has five, as in"
                             + " \"0 2 * * *\", and Quartz cron six or seven, as in \"0 0 2 * * ?\".");
             };
-            if (crons.stream().allMatch(cron -> cron.next(Instant.EPOCH, ZoneOffset.UTC).isEmpty())) {
+            if (crons.stream()
+                    .allMatch(cron -> cron.next(Instant.EPOCH, ZoneOffset.UTC).isEmpty())) {
                 throw new Misuse("the calendar has no such day.");
             }
             return new CronLine(text, crons);
@@ -56,7 +57,8 @@ public record CronLine(String text, List<Cron> crons) {
         String day = fields.get(2).replace('?', '*');
         String weekday = fields.get(4).replace('?', '*');
         if (!day.equals("*") && !weekday.equals("*") && (day.startsWith("*") || weekday.startsWith("*"))) {
-            throw new Misuse("crons disagree on whether both kinds of day must match here. List the days instead of */.");
+            throw new Misuse(
+                    "crons disagree on whether both kinds of day must match here. List the days instead of */.");
         }
         List<Cron> crons = new ArrayList<>();
         if (!day.equals("*") || weekday.equals("*")) {
@@ -73,8 +75,9 @@ public record CronLine(String text, List<Cron> crons) {
         String day = fields.get(3);
         String weekday = fields.get(5).equals("*") && !day.equals("?") ? "?" : fields.get(5);
         if (day.equals("?") == weekday.equals("?")) {
-            throw new Misuse("with six or seven fields it is Quartz cron, which begins with the second, counts Sunday as 1,"
-                    + " and needs ? as either the day of the month or the day of the week.");
+            throw new Misuse(
+                    "with six or seven fields it is Quartz cron, which begins with the second, counts Sunday as 1,"
+                            + " and needs ? as either the day of the month or the day of the week.");
         }
         List<String> plain = new ArrayList<>(List.of(
                 CronField.SECOND.forQuartz(fields.get(0)),

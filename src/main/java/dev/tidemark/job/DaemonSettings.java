@@ -12,7 +12,9 @@ import java.util.Optional;
 /** The top-level keys that only a daemon acts on. Every command checks them. */
 public record DaemonSettings(Optional<Path> triggers, int maxRuns, Duration keepHistory, Optional<JmxSettings> jmx) {
     static final Key<Value> TRIGGERS = new Key<>(
-            "triggers", Shape.located(Shape.TEXT), "A folder in which the file `<job or load>.run` has a daemon run it.");
+            "triggers",
+            Shape.located(Shape.TEXT),
+            "A folder in which the file `<job or load>.run` has a daemon run it.");
     static final Key<Integer> MAX_RUNS =
             new Key<>("max_runs", Shape.between(1, 100), "How many runs one daemon works on at a time. Default: 8.");
     static final Key<Duration> KEEP_HISTORY =
@@ -24,6 +26,10 @@ public record DaemonSettings(Optional<Path> triggers, int maxRuns, Duration keep
         if (keep.isZero()) {
             throw top.fault(KEEP_HISTORY, "this would keep nothing. To keep everything, write 99999d.");
         }
-        return new DaemonSettings(top.find(TRIGGERS).map(config::path), top.get(MAX_RUNS, 8), keep, top.find(JmxSettings.KEY).map(JmxSettings::read));
+        return new DaemonSettings(
+                top.find(TRIGGERS).map(config::path),
+                top.get(MAX_RUNS, 8),
+                keep,
+                top.find(JmxSettings.KEY).map(JmxSettings::read));
     }
 }

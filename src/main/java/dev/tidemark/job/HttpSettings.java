@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 public record HttpSettings(String host, int port, Optional<String> token) {
     private static final HttpSettings DEFAULT = new HttpSettings("127.0.0.1", 8680, Optional.empty());
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[0-9a-f:.]+]|[a-z0-9.-]+):([0-9]{1,5})");
-    private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[::1]");
+    private static final Pattern LOOPBACK =
+            Pattern.compile("localhost|127(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}|\\[::1]");
     private static final int HIGHEST_PORT = 65_535;
     private static final int SHORTEST_TOKEN = 16;
 

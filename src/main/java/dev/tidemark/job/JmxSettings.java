@@ -24,7 +24,10 @@ public record JmxSettings(String host, int port, String user, String password) {
             throw section.fault(PASSWORD, "the password is empty.");
         }
         return new JmxSettings(
-                section.get(HOST, "127.0.0.1"), section.require(PORT), section.require(USER), section.require(PASSWORD));
+                section.get(HOST, "127.0.0.1"),
+                section.require(PORT),
+                section.require(USER),
+                section.require(PASSWORD));
     }
 
     @Override

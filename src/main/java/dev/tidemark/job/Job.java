@@ -29,7 +29,9 @@ public record Job(
     private static final Key<List<Value>> STEPS = new Key<>(
             "steps", Shape.listOf(StepReader.SHAPE), "The steps, in order: each a load's name, or a mapping.");
     private static final Key<List<CronLine>> SCHEDULE = new Key<>(
-            "schedule", Shape.listOf(Shape.parsed(CronLine::parse)), "When the daemon runs it: Unix or Quartz cron, or a list of them.");
+            "schedule",
+            Shape.listOf(Shape.parsed(CronLine::parse)),
+            "When the daemon runs it: Unix or Quartz cron, or a list of them.");
     private static final Key<Boolean> WATCH = new Key<>(
             "watch", Shape.FLAG, "Also runs the job when a file lands in the folder of one of its file loads.");
     private static final Key<Integer> RETRIES = new Key<>(

@@ -1,12 +1,10 @@
 package dev.tidemark.job;
 
-import dev.tidemark.control.RunQueue;
-import dev.tidemark.control.Lapses;
-import dev.tidemark.control.Schedules;
-import java.util.stream.Stream;
-import java.util.Set;
 import dev.tidemark.Failure;
+import dev.tidemark.control.Lapses;
 import dev.tidemark.control.Overrides;
+import dev.tidemark.control.RunQueue;
+import dev.tidemark.control.Schedules;
 import dev.tidemark.database.Session;
 import dev.tidemark.load.Load;
 import dev.tidemark.load.LoadStatus;
@@ -14,11 +12,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where everything stands: what {@code status}, the page and the MBeans show. It reads no history but the last run. */
-public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.Listed> overrides, List<RunQueue.Waiting> queued) {
+public record Overview(
+        List<JobView> jobs, List<LoadView> loads, List<Overrides.Listed> overrides, List<RunQueue.Waiting> queued) {
     /** The last run of a job, or the last step that ran a load. */
     public record Last(
             long run,
@@ -28,7 +29,7 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
             long rowsWritten,
             @Nullable String error) {}
 
-    /** @param nextTick in the past while a tick is owed, as when no daemon runs; none while the job is paused */
+    /** A job. Its next tick is in the past while one is owed, as when no daemon runs, and it has none while paused. */
     public record JobView(
             String name,
             @Nullable Last last,
@@ -104,7 +105,12 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
         try (var inspector = new Inspector(setup, warehouse)) {
             return new Overview(
                     jobs.stream()
-                            .map(job -> view(job, runs.get(job.name()), paused.contains(job.name()), declared.get(job.name()), now))
+                            .map(job -> view(
+                                    job,
+                                    runs.get(job.name()),
+                                    paused.contains(job.name()),
+                                    declared.get(job.name()),
+                                    now))
                             .toList(),
                     loads.stream()
                             .map(load -> view(
@@ -116,7 +122,11 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
                                     now))
                             .toList(),
                     new Overrides(warehouse).list(null, true),
-                    new RunQueue(warehouse).waiting(Stream.concat(jobs.stream().map(Job::name), loads.stream().map(Load::name)).toList()));
+                    new RunQueue(warehouse)
+                            .waiting(Stream.concat(
+                                            jobs.stream().map(Job::name),
+                                            loads.stream().map(Load::name))
+                                    .toList()));
         }
     }
 
@@ -154,11 +164,22 @@ public record Overview(List<JobView> jobs, List<LoadView> loads, List<Overrides.
         Instant next = declared != null && declared.definition().equals(schedule.definition())
                 ? declared.nextTick()
                 : schedule.next(now).orElse(null);
-        return new JobView(job.name(), last, schedule.texts(), paused, paused ? null : next, job.agent().orElse(null));
+        return new JobView(
+                job.name(),
+                last,
+                schedule.texts(),
+                paused,
+                paused ? null : next,
+                job.agent().orElse(null));
     }
 
     private static LoadView view(
-            Load load, LoadStatus status, @Nullable Last last, @Nullable Instant succeededAt, Lapses.@Nullable Lapse lapse, Instant now) {
+            Load load,
+            LoadStatus status,
+            @Nullable Last last,
+            @Nullable Instant succeededAt,
+            Lapses.@Nullable Lapse lapse,
+            Instant now) {
         Instant since = succeededAt == null && lapse != null ? lapse.since() : succeededAt;
         boolean stale = since != null
                 && load.definition()

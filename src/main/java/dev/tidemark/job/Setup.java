@@ -52,7 +52,20 @@ public record Setup(
 
     /** The top level of the file. */
     public static final List<Key<?>> KEYS = List.of(
-            Config.HOME, Config.ZONE, Databases.WAREHOUSE, Databases.SOURCES, Config.PROPERTIES, LOADS, JOBS, ROUTES, DaemonSettings.TRIGGERS, DaemonSettings.MAX_RUNS, DaemonSettings.KEEP_HISTORY, JmxSettings.KEY, HttpSettings.HTTP, Receivers.NOTIFY);
+            Config.HOME,
+            Config.ZONE,
+            Databases.WAREHOUSE,
+            Databases.SOURCES,
+            Config.PROPERTIES,
+            LOADS,
+            JOBS,
+            ROUTES,
+            DaemonSettings.TRIGGERS,
+            DaemonSettings.MAX_RUNS,
+            DaemonSettings.KEEP_HISTORY,
+            JmxSettings.KEY,
+            HttpSettings.HTTP,
+            Receivers.NOTIFY);
 
     /** Touches no database. */
     public static Setup read(YamlFile file, Parts parts, Clock clock, Console console) {

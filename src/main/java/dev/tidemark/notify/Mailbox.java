@@ -48,7 +48,8 @@ final class Mailbox implements Channel {
                 case "username" -> user = value;
                 case "password" -> password = value;
                 // The name is not quoted: after a bare & in a password, it is the password's end.
-                default -> throw new Misuse("a mail address takes only the parameters to, from, username and password.");
+                default ->
+                    throw new Misuse("a mail address takes only the parameters to, from, username and password.");
             }
         }
         if (recipients.isEmpty()) {

@@ -31,11 +31,11 @@ public record Outbox(Session warehouse) {
     /** Makes the warehouse queue alerts for these receivers from now on. It writes only when the file has changed. */
     public void subscribe(Config config, List<Receiver> receivers) {
         String file = config.file().toString();
-        List<Filter> filters = receivers.stream().flatMap(one -> one.filters.stream()).toList();
+        List<Filter> filters =
+                receivers.stream().flatMap(one -> one.filters.stream()).toList();
         List<String> ids = filters.stream().map(Filter::id).toList();
-        Set<String> known = new HashSet<>(warehouse.list("select id from tidemark.alert_filter where config = ?",
-                row -> row.text(1),
-                file));
+        Set<String> known = new HashSet<>(
+                warehouse.list("select id from tidemark.alert_filter where config = ?", row -> row.text(1), file));
         if (known.equals(new HashSet<>(ids))) {
             return;
         }
@@ -95,7 +95,8 @@ public record Outbox(Session warehouse) {
                     least(max(due_at) filter (where not refused), min(due_at) filter (where refused))
                 from tidemark.alert where filter = any (?)
                 """,
-                row -> new Backlog(receiver, row.number(1), row.instantOrNull(2), row.textOrNull(3), row.instantOrNull(4)),
+                row -> new Backlog(
+                        receiver, row.number(1), row.instantOrNull(2), row.textOrNull(3), row.instantOrNull(4)),
                 receiver.filterIds());
     }
 }

@@ -28,7 +28,9 @@ public final class Receivers {
     private static final List<Key<?>> KEYS = List.of(EVENTS, JOBS, LOADS, TO);
 
     public static final Key<Value> NOTIFY = new Key<>(
-            "notify", Shape.located(Shape.listOf(Shape.section(KEYS))), "Which events go to which webhooks and mailboxes.");
+            "notify",
+            Shape.located(Shape.listOf(Shape.section(KEYS))),
+            "Which events go to which webhooks and mailboxes.");
 
     private Receivers() {}
 
@@ -49,7 +51,10 @@ public final class Receivers {
                     for (Channel channel : to.parse(to.url(), Receivers::channels)) {
                         receivers
                                 .computeIfAbsent(channel.identity(), unused -> new Receiver(index + 1, channel))
-                                .wants(events(entry), names(entry, JOBS, "job", jobs), names(entry, LOADS, "load", loads));
+                                .wants(
+                                        events(entry),
+                                        names(entry, JOBS, "job", jobs),
+                                        names(entry, LOADS, "load", loads));
                     }
                 }
             });

@@ -78,7 +78,8 @@ final class Smtp {
         }
         if (fault instanceof SMTPSendFailedException failed && failed.getReturnCode() > 0) {
             int code = failed.getReturnCode();
-            return new Undelivered("its server answered " + code + " to the sender or the message", REFUSALS.contains(code));
+            return new Undelivered(
+                    "its server answered " + code + " to the sender or the message", REFUSALS.contains(code));
         }
         if (fault.getNextException() instanceof SMTPAddressFailedException failed) {
             return new Undelivered("its server answered " + failed.getReturnCode() + " to the recipient", false);

@@ -33,8 +33,9 @@ final class Url {
         } catch (URISyntaxException e) {
             // Its message quotes the address.
         }
-        throw new Misuse("this is not a receiver. Write https://host/path or smtp://user:password@host:587?to=you@example.com."
-                + " In a user or a password, write @ as %40, / as %2F and % as %25, or use {{env:NAME}} for the password.");
+        throw new Misuse(
+                "this is not a receiver. Write https://host/path or smtp://user:password@host:587?to=you@example.com."
+                        + " In a user or a password, write @ as %40, / as %2F and % as %25, or use {{env:NAME}} for the password.");
     }
 
     String scheme() {

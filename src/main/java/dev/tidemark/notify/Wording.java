@@ -15,7 +15,8 @@ final class Wording {
     /** {@code Tidemark run.failed: nightly, invoices}. */
     static String headline(Events.Logged event) {
         String subjects = String.join(
-                ", ", Stream.of(event.job(), event.load()).filter(Objects::nonNull).toList());
+                ", ",
+                Stream.of(event.job(), event.load()).filter(Objects::nonNull).toList());
         return "Tidemark " + event.name() + (subjects.isEmpty() ? "" : ": " + subjects);
     }
 

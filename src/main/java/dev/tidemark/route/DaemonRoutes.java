@@ -1,20 +1,19 @@
 package dev.tidemark.route;
 
-import org.apache.camel.component.file.GenericFileFilter;
-import java.io.File;
-import dev.tidemark.daemon.Watches;
-import dev.tidemark.daemon.Pruning;
-import dev.tidemark.daemon.Staleness;
-import dev.tidemark.daemon.TriggerFolder;
-import org.apache.camel.main.SimpleMainShutdownStrategy;
+import org.jspecify.annotations.Nullable;
 import dev.tidemark.Failure;
 import dev.tidemark.daemon.Daemon;
 import dev.tidemark.daemon.Edits;
+import dev.tidemark.daemon.Pruning;
 import dev.tidemark.daemon.Service;
+import dev.tidemark.daemon.Staleness;
 import dev.tidemark.daemon.Ticks;
+import dev.tidemark.daemon.TriggerFolder;
 import dev.tidemark.daemon.Turn;
 import dev.tidemark.daemon.Turns;
+import dev.tidemark.daemon.Watches;
 import dev.tidemark.job.Faults;
+import java.io.File;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -28,8 +27,10 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ManagementMBeansLevel;
 import org.apache.camel.Processor;
+import org.apache.camel.component.file.GenericFileFilter;
 import org.apache.camel.component.quartz.QuartzComponent;
 import org.apache.camel.main.Main;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Registry;
 
@@ -109,7 +110,8 @@ public final class DaemonRoutes implements AutoCloseable {
         beans.bind("ticks", new Ticks(daemon));
         beans.bind("turns", turns);
         beans.bind("turnThreads", turnThreads);
-        beans.bind("serve", (Processor) exchange -> exchange.getMessage().getMandatoryBody(Turn.class).serve(engine::serve));
+        beans.bind("serve", (Processor)
+                exchange -> exchange.getMessage().getMandatoryBody(Turn.class).serve(engine::serve));
         beans.bind("jobRoutes", jobRoutes);
         beans.bind("pausing", jobRoutes.pausing());
         beans.bind("triggers", new TriggerFolder(daemon));
@@ -180,12 +182,12 @@ public final class DaemonRoutes implements AutoCloseable {
         }
 
         @Override
-        public void handleException(String message, Throwable fault) {
+        public void handleException(@Nullable String message, Throwable fault) {
             handleException(fault);
         }
 
         @Override
-        public void handleException(String message, Exchange exchange, Throwable fault) {
+        public void handleException(@Nullable String message, @Nullable Exchange exchange, Throwable fault) {
             handleException(fault);
         }
     }

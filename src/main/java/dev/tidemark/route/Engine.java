@@ -1,15 +1,8 @@
 package dev.tidemark.route;
 
-import org.apache.camel.spi.Resource;
-import org.apache.camel.Route;
-import java.nio.file.attribute.FileTime;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import dev.tidemark.config.Config;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
+import dev.tidemark.config.Config;
 import dev.tidemark.job.Faults;
 import dev.tidemark.job.Run;
 import dev.tidemark.job.RunReport;
@@ -19,18 +12,25 @@ import dev.tidemark.load.Load;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.Route;
 import org.apache.camel.builder.NoErrorHandlerBuilder;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.Registry;
+import org.apache.camel.spi.Resource;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 
@@ -56,7 +56,8 @@ public final class Engine implements AutoCloseable {
         camel.setStreamCaching(false);
         // Steps catch and record their own faults; Camel must neither redeliver nor log a stack trace.
         camel.getCamelContextExtension().setErrorHandlerFactory(new NoErrorHandlerBuilder());
-        camel.addComponent("sql", SqlEndpoints.component(() -> setup.get().databases().warehouse()));
+        camel.addComponent(
+                "sql", SqlEndpoints.component(() -> setup.get().databases().warehouse()));
         start.accept(camel);
         producer = camel.createProducerTemplate();
 
@@ -117,7 +118,9 @@ public final class Engine implements AutoCloseable {
         Config config = setup.get().config();
         config.top().find(Setup.ROUTES).map(config::path).ifPresent(folder -> {
             try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
-                for (Path file : files.filter(path -> path.toString().endsWith(".yaml")).sorted().toList()) {
+                for (Path file : files.filter(path -> path.toString().endsWith(".yaml"))
+                        .sorted()
+                        .toList()) {
                     FileTime modified = Files.getLastModifiedTime(file);
                     if (!modified.equals(userRoutes.get(file))) {
                         load("file:" + file, true);

@@ -1,12 +1,12 @@
 package dev.tidemark.route;
 
-import org.apache.camel.component.file.FileEndpoint;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.component.file.FileComponent;
+import org.apache.camel.component.file.FileEndpoint;
 import org.apache.camel.component.file.GenericFileEndpoint;
 
 /** camel-file, for folders whose names hold what a URI or a placeholder would take for its own, such as ? or {{. */
@@ -16,7 +16,8 @@ final class Folders extends FileComponent {
 
     /** The folder as it stands after {@code file:}. */
     static String inUri(Path folder) {
-        return AWKWARD.matcher(folder.toString()).replaceAll(found -> "~u" + found.group().codePointAt(0) + "~");
+        return AWKWARD.matcher(folder.toString())
+                .replaceAll(found -> "~u" + found.group().codePointAt(0) + "~");
     }
 
     @Override

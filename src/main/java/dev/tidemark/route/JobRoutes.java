@@ -1,17 +1,17 @@
 package dev.tidemark.route;
 
-import dev.tidemark.daemon.Watches;
-import org.apache.camel.ServiceStatus;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
+import java.util.Objects;
 import dev.tidemark.Failure;
-import dev.tidemark.daemon.TriggerFolder;
 import dev.tidemark.control.Schedules;
 import dev.tidemark.daemon.Daemon;
+import dev.tidemark.daemon.TriggerFolder;
+import dev.tidemark.daemon.Watches;
 import dev.tidemark.job.Cron;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.camel.CamelContext;
+import org.apache.camel.ServiceStatus;
 import org.apache.camel.spi.RouteController;
 import org.apache.camel.spi.RoutePolicy;
 import org.jspecify.annotations.Nullable;
@@ -51,13 +52,14 @@ public final class JobRoutes {
         }
         applyEdits.run();
         Setup setup = daemon.setup();
-        boolean removedByOperator = built.keySet().removeIf(id -> camel.getRouteController().getRouteStatus(id) == null);
+        boolean removedByOperator =
+                built.keySet().removeIf(id -> camel.getRouteController().getRouteStatus(id) == null);
         if (setup == followed && !removedByOperator) {
             return;
         }
         Map<String, Wanted> wanted = wanted(setup);
         for (String id : List.copyOf(built.keySet())) {
-            if (!built.get(id).equals(wanted.get(id))) {
+            if (!Objects.equals(built.get(id), wanted.get(id))) {
                 camel.getRouteController().stopRoute(id);
                 camel.removeRoute(id);
                 built.remove(id);
@@ -65,7 +67,10 @@ public final class JobRoutes {
         }
         for (Map.Entry<String, Wanted> route : wanted.entrySet()) {
             if (!built.containsKey(route.getKey())) {
-                camel.addRouteFromTemplate(route.getKey(), route.getValue().template(), route.getValue().parameters());
+                camel.addRouteFromTemplate(
+                        route.getKey(),
+                        route.getValue().template(),
+                        route.getValue().parameters());
                 built.put(route.getKey(), route.getValue());
             }
         }
@@ -84,15 +89,29 @@ public final class JobRoutes {
                     String zone = job.schedule().zone().getId();
                     wanted.put(
                             "tick-" + trigger,
-                            new Wanted("tick", Map.of("job", job.name(), "trigger", trigger, "cron", cron.quartz(), "zone", zone)));
+                            new Wanted(
+                                    "tick",
+                                    Map.of(
+                                            "job",
+                                            job.name(),
+                                            "trigger",
+                                            trigger,
+                                            "cron",
+                                            cron.quartz(),
+                                            "zone",
+                                            zone)));
                 }
             }
         }
         setup.daemon().triggers().ifPresent(folder -> {
             wanted.put("triggers", new Wanted("triggers", Map.of("folder", created(folder))));
-            wanted.put("triggers-queued", new Wanted("triggers-queued", Map.of("folder", created(folder.resolve(TriggerFolder.QUEUED)))));
+            wanted.put(
+                    "triggers-queued",
+                    new Wanted("triggers-queued", Map.of("folder", created(folder.resolve(TriggerFolder.QUEUED)))));
         });
-        watches.folders().forEach((name, folder) -> wanted.put("watch-" + name, new Wanted("watch", Map.of("folder", created(folder)))));
+        watches.folders()
+                .forEach((name, folder) ->
+                        wanted.put("watch-" + name, new Wanted("watch", Map.of("folder", created(folder)))));
         return wanted;
     }
 

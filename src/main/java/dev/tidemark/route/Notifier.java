@@ -23,7 +23,7 @@ final class Notifier implements AutoCloseable {
     private static final Duration COMMANDS_PATIENCE = Duration.ofSeconds(30);
 
     private final Engine engine;
-    
+
     /** The filters of the receivers that are being sent to. Unlike a receiver, they outlast an edit. */
     private final Set<List<String>> busy = ConcurrentHashMap.newKeySet();
 
@@ -72,24 +72,31 @@ final class Notifier implements AutoCloseable {
         var outbox = new Outbox(warehouse);
         outbox.tidy(setup.config());
         // Read before the backlogs, in which a round that ends meanwhile would still look due.
-        List<Receiver> idle =
-                setup.receivers().stream().filter(one -> !busy.contains(one.filterIds())).toList();
-        outbox.backlogs(idle).stream().filter(wanted).map(Outbox.Backlog::receiver).forEach(receiver -> {
-            engine.addRoutes("notify");
-            busy.add(receiver.filterIds());
-            threads.execute(() -> send(setup, receiver));
-        });
+        List<Receiver> idle = setup.receivers().stream()
+                .filter(one -> !busy.contains(one.filterIds()))
+                .toList();
+        outbox.backlogs(idle).stream()
+                .filter(wanted)
+                .map(Outbox.Backlog::receiver)
+                .forEach(receiver -> {
+                    engine.addRoutes("notify");
+                    busy.add(receiver.filterIds());
+                    threads.execute(() -> send(setup, receiver));
+                });
     }
 
     private void send(Setup setup, Receiver receiver) {
         try (Session warehouse = setup.databases().warehouse().connect()) {
-            var round = new Round(warehouse, receiver, setup.clock(), setup.config().zone(), setup.console());
+            var round =
+                    new Round(warehouse, receiver, setup.clock(), setup.config().zone(), setup.console());
             Exception fault = round.lock() ? engine.send("direct:notify", round).getException() : null;
             if (fault != null) {
                 throw Faults.of(fault);
             }
         } catch (RuntimeException e) {
-            setup.console().line(receiver + ": its alerts go on waiting. " + Faults.of(e).getMessage());
+            setup.console()
+                    .line(receiver + ": its alerts go on waiting. "
+                            + Faults.of(e).getMessage());
         } finally {
             busy.remove(receiver.filterIds());
         }

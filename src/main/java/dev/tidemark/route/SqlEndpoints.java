@@ -1,13 +1,13 @@
 package dev.tidemark.route;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
-import java.util.function.Supplier;
 import dev.tidemark.daemon.Pool;
 import dev.tidemark.database.Database;
 import dev.tidemark.database.Session;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.camel.Exchange;
 import org.apache.camel.component.sql.SqlComponent;

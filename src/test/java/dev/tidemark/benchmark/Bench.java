@@ -169,6 +169,11 @@ public final class Bench implements AutoCloseable {
                 goal);
     }
 
+    /** Records a figure that should stay flat, beside what it was earlier. */
+    void reportGrowth(String what, Result.Unit unit, double now, String earlier, double then) throws IOException {
+        record(what, unit, now, Baseline.real(earlier, new Timing(0, 0)), then, Goal.within(1.25));
+    }
+
     private void record(String what, Result.Unit unit, double ours, Baseline baseline, double theirs, Goal goal)
             throws IOException {
         Result result = new Result(workload, what, unit, ours, baseline.name(), baseline.imitation(), theirs, goal);

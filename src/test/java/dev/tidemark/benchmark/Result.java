@@ -15,7 +15,9 @@ record Result(
 
     enum Unit {
         SECONDS("%.2f s", "faster", "its time"),
-        WAL("%.1f MB", "less WAL", "its WAL");
+        WAL("%.1f MB", "less WAL", "its WAL"),
+        HEAP("%.1f MB", "less heap", "its heap"),
+        COUNT("%.0f", "fewer", "as many");
 
         final String format;
         final String better;

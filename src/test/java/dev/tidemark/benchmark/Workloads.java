@@ -20,6 +20,8 @@ final class Workloads {
 
         all.addAll(IdleRuns.workloads());
 
+        all.addAll(Soak.workloads());
+
         all.addAll(Shapes.workloads());
         return all;
     }

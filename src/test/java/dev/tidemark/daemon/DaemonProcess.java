@@ -9,7 +9,11 @@ import java.nio.file.Path;
 public record DaemonProcess(Process process, Path log) implements AutoCloseable {
     public static DaemonProcess start(Path home) throws IOException {
         Path log = Files.createTempFile(home, "daemon", ".log");
-        var command = new ProcessBuilder("bin/tidemark", "daemon", "--config", home.resolve("tidemark.yaml").toString())
+        var command = new ProcessBuilder(
+                        "bin/tidemark",
+                        "daemon",
+                        "--config",
+                        home.resolve("tidemark.yaml").toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         command.environment().put("TIDEMARK_JAVA_OPTS", "-XX:TieredStopAtLevel=1");

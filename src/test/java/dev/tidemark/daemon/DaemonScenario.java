@@ -30,12 +30,17 @@ public abstract class DaemonScenario extends Scenario {
     }
 
     protected void awaitAtGate(int runs) {
-        awaitRows("select count(*) from pg_locks l join pg_database d on d.oid = l.database"
-                + " where datname = current_database() and objid = 7 and not granted", String.valueOf(runs));
+        awaitRows(
+                "select count(*) from pg_locks l join pg_database d on d.oid = l.database"
+                        + " where datname = current_database() and objid = 7 and not granted",
+                String.valueOf(runs));
     }
 
     protected static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await().pollInterval(Duration.ofMillis(50)).atMost(Duration.ofSeconds(60)).untilAsserted(assertion);
+        Awaitility.await()
+                .pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofSeconds(60))
+                .untilAsserted(assertion);
     }
 
     protected void awaitRows(String query, String... rows) {
@@ -53,7 +58,9 @@ public abstract class DaemonScenario extends Scenario {
 
     /** Waits until a daemon has dealt with every tick before the one given, in UTC. */
     protected void awaitNextTick(String job, String tick) {
-        awaitRows("select to_char(next_tick, 'YYYY-MM-DD HH24:MI') from tidemark.schedule where job = '" + job + "'", tick);
+        awaitRows(
+                "select to_char(next_tick, 'YYYY-MM-DD HH24:MI') from tidemark.schedule where job = '" + job + "'",
+                tick);
     }
 
     protected void awaitEmptyQueue() {
@@ -62,6 +69,7 @@ public abstract class DaemonScenario extends Scenario {
 
     /** The ticks that were queued, in UTC. */
     protected List<String> ticks() {
-        return warehouse.rows("select to_char(tick, 'MM-DD HH24:MI') from tidemark.queue where tick is not null order by id");
+        return warehouse.rows(
+                "select to_char(tick, 'MM-DD HH24:MI') from tidemark.queue where tick is not null order by id");
     }
 }

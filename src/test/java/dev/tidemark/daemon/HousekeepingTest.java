@@ -9,7 +9,8 @@ import org.junit.jupiter.api.Test;
 class HousekeepingTest extends DaemonScenario {
     @BeforeEach
     void makeSource() {
-        source.execute("create table sale (id int primary key, at timestamptz not null); insert into sale values (1, '2024-01-01Z')");
+        source.execute(
+                "create table sale (id int primary key, at timestamptz not null); insert into sale values (1, '2024-01-01Z')");
         clock.set("2024-09-01T12:00:00Z");
     }
 
@@ -31,7 +32,8 @@ class HousekeepingTest extends DaemonScenario {
         awaitRows(stale, "sales");
         clock.advance(Duration.ofHours(3));
         awaitRows(stale, "sales", "unrun");
-        assertThat(tidemark("status", "--json").json().get("loads").findValuesAsText("stale")).containsExactly("true", "true");
+        assertThat(tidemark("status", "--json").json().get("loads").findValuesAsText("stale"))
+                .containsExactly("true", "true");
 
         tidemark("run", "sales");
         clock.advance(Duration.ofHours(3));
@@ -75,13 +77,16 @@ class HousekeepingTest extends DaemonScenario {
         tidemark("run", "recent");
         tidemark("run", "recent");
         clock.advance(Duration.ofDays(20));
-        String position = tidemark("status", "--json").json().at("/loads/0/position").asText();
+        String position =
+                tidemark("status", "--json").json().at("/loads/0/position").asText();
 
         daemon();
 
         awaitRows("select id from tidemark.runs order by id", "2", "4", "5", "7", "8");
         awaitRows("select job from tidemark.events", "recent", "recent");
-        assertThat(tidemark("status", "--json").json().at("/loads/0/position").asText()).isEqualTo(position).isNotEmpty();
+        assertThat(tidemark("status", "--json").json().at("/loads/0/position").asText())
+                .isEqualTo(position)
+                .isNotEmpty();
         warehouse.execute("create table public.missing ()");
         tidemark("run", "broken", "--resume");
         assertThat(notes()).hasSize(2);

@@ -8,8 +8,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class QueueTest extends DaemonScenario {
-    private static final String THREE_STEPS =
-            "jobs:\n  nightly: {schedule: '0 2 * * *', steps: [" + note("one") + ", " + GATE + ", " + note("three") + "]}\n";
+    private static final String THREE_STEPS = "jobs:\n  nightly: {schedule: '0 2 * * *', steps: [" + note("one") + ", "
+            + GATE + ", " + note("three") + "]}\n";
 
     @BeforeEach
     void beginAtNoon() {
@@ -46,7 +46,8 @@ class QueueTest extends DaemonScenario {
 
         awaitRuns("first|schedule|succeeded", "second|then|succeeded", "third|then|failed");
         awaitEmptyQueue();
-        assertThat(warehouse.rows("select distinct run_date from tidemark.runs")).containsExactly("2024-09-02");
+        assertThat(warehouse.rows("select distinct run_date from tidemark.runs"))
+                .containsExactly("2024-09-02");
         assertThat(notes()).containsExactly("first", "second");
         assertThat(dmz.said().toString()).contains("second: run 2 began");
         assertThat(plain.said().toString()).doesNotContain("second: run");
@@ -98,18 +99,24 @@ class QueueTest extends DaemonScenario {
         tick("nightly");
 
         for (int attempt = 1; attempt <= 5; attempt++) {
-            awaitRows("select run from tidemark.run_step where state = 'running' and tidemark.is_alive(run) and id > 1", "" + attempt);
+            awaitRows(
+                    "select run from tidemark.run_step where state = 'running' and tidemark.is_alive(run) and id > 1",
+                    "" + attempt);
             cutRunsLock();
         }
 
         awaitEmptyQueue();
-        assertThat(events("run.failed")).singleElement().asString().contains("5 times", "tidemark run nightly --resume");
+        assertThat(events("run.failed"))
+                .singleElement()
+                .asString()
+                .contains("5 times", "tidemark run nightly --resume");
         assertThat(notes()).containsExactly("one");
     }
 
     @Test
     void aRunThatEndedJustBeforeItsDaemonDiedIsNotRunAgain() {
-        configure("jobs:\n  first: {then: second, steps: [%s]}\n  second: {steps: [%s]}\n".formatted(note("first"), note("second")));
+        configure("jobs:\n  first: {then: second, steps: [%s]}\n  second: {steps: [%s]}\n"
+                .formatted(note("first"), note("second")));
         tidemark("status");
         warehouse.execute("""
                 insert into tidemark.run (name, is_job, verb, trigger, run_date, date_given, process, state, started_at, ended_at)
@@ -135,12 +142,14 @@ class QueueTest extends DaemonScenario {
         gate.close();
 
         awaitEmptyQueue();
-        assertThat(warehouse.value("select max(started_at) >= min(ended_at) from tidemark.runs")).isEqualTo("t");
+        assertThat(warehouse.value("select max(started_at) >= min(ended_at) from tidemark.runs"))
+                .isEqualTo("t");
     }
 
     @Test
     void anEditedRouteOfTheUsersAppliesToTheNextRun() {
-        String route = "- from: {uri: 'direct:mine', steps: [{to: \"sql:insert into public.note (text) values ('%s')\"}]}";
+        String route =
+                "- from: {uri: 'direct:mine', steps: [{to: \"sql:insert into public.note (text) values ('%s')\"}]}";
         write("routes/mine.yaml", route.formatted("as it was"));
         configure("routes: routes\njobs:\n  nightly: {schedule: '0 2 * * *', steps: [{route: 'direct:mine'}]}\n");
         daemon();

@@ -27,7 +27,8 @@ class ScheduleTest extends DaemonScenario {
     void aBadScheduleIsRefusedWithItsPlace() {
         configure("jobs:\n  nightly:\n    schedule: ['0 2 * * *', '0 25 * * *']\n    steps: [" + GATE + "]\n");
 
-        assertThat(misused("daemon")).containsPattern("tidemark.yaml:\\d+:29: '0 25 \\* \\* \\*' is not a schedule: the hour");
+        assertThat(misused("daemon"))
+                .containsPattern("tidemark.yaml:\\d+:29: '0 25 \\* \\* \\*' is not a schedule: the hour");
     }
 
     @Test
@@ -139,7 +140,8 @@ class ScheduleTest extends DaemonScenario {
 
         clock.set("2024-09-03T12:00:00Z");
         Running second = daemon().awaitSaying("nightly is paused");
-        assertThat(tidemark("status", "--json").json().at("/jobs/0/paused").asBoolean()).isTrue();
+        assertThat(tidemark("status", "--json").json().at("/jobs/0/paused").asBoolean())
+                .isTrue();
         tidemark("resume", "nightly");
         second.awaitSaying("nightly is resumed");
         assertThat(tidemark("status").out()).contains("2024-09-04 02:00:00");
@@ -181,10 +183,13 @@ class ScheduleTest extends DaemonScenario {
     /** The sweep takes only ticks that are a second old, so a younger one came through Quartz. */
     @Test
     void quartzDeliversTicksAsTheyFall() {
-        configure("zone: Etc/GMT+5\njobs:\n  café: {schedule: ['* * * * * ?', '0 0 1 ? * 6#3', '0 0 0 1 1 ? 2001'], steps: ["
-                + note("tick") + "]}\n");
+        configure(
+                "zone: Etc/GMT+5\njobs:\n  café: {schedule: ['* * * * * ?', '0 0 1 ? * 6#3', '0 0 0 1 1 ? 2001'], steps: ["
+                        + note("tick") + "]}\n");
         daemon();
 
-        awaitRows("select exists (select from tidemark.queue where outcome = 'succeeded' and queued_at < tick + '1s')", "t");
+        awaitRows(
+                "select exists (select from tidemark.queue where outcome = 'succeeded' and queued_at < tick + '1s')",
+                "t");
     }
 }

@@ -37,12 +37,13 @@ class TriggerFileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "from: 2024-01-01\nbefore: 2024-02-01",
-        "\uFEFFfrom: 2024-01-01 \r\n\r\nbefore: 2024-02-01 \r\n",
-        "before: '2024-02-01'  # the month\rfrom: \"2024-01-01 00:00\"\r",
-        "{\"from\": \"2023-12-31T23:00:00Z\", \"before\": \"2024-02-01\"}"
-    })
+    @ValueSource(
+            strings = {
+                "from: 2024-01-01\nbefore: 2024-02-01",
+                "\uFEFFfrom: 2024-01-01 \r\n\r\nbefore: 2024-02-01 \r\n",
+                "before: '2024-02-01'  # the month\rfrom: \"2024-01-01 00:00\"\r",
+                "{\"from\": \"2023-12-31T23:00:00Z\", \"before\": \"2024-02-01\"}"
+            })
     void aWindowIsReadInTheZone(String text) throws IOException {
         assertThat(read(text.getBytes(UTF_8)))
                 .isEqualTo(new Order(
@@ -89,8 +90,11 @@ class TriggerFileTest {
                         random.nextInt(8) == 0 ? (byte) random.nextInt() : awkward[random.nextInt(awkward.length)];
             }
             try {
-                boolean allComment = new String(content, UTF_8).lines().allMatch(line -> line.matches("(?s)\\s*(#.*)?"));
-                assertThat(read(content).from().isEmpty()).as(new String(content, UTF_8)).isEqualTo(allComment);
+                boolean allComment =
+                        new String(content, UTF_8).lines().allMatch(line -> line.matches("(?s)\\s*(#.*)?"));
+                assertThat(read(content).from().isEmpty())
+                        .as(new String(content, UTF_8))
+                        .isEqualTo(allComment);
             } catch (Misuse fault) {
                 assertThat(fault).hasMessageContaining("sales.run");
                 refused++;

@@ -38,7 +38,8 @@ class TriggerFolderTest extends DaemonScenario {
     void aFileRunsALoadAndOneWithAWindowReloadsIt() throws Exception {
         daemon();
         write(FOLDER + "sales.run", "");
-        assertThat(awaitResult("done/sales.run")).isEqualTo("sales succeeded (run 1): 10 rows inserted, 0 updated, 0 deleted.\n");
+        assertThat(awaitResult("done/sales.run"))
+                .isEqualTo("sales succeeded (run 1): 10 rows inserted, 0 updated, 0 deleted.\n");
 
         source.execute("delete from sale where id in (2, 8)");
         write(FOLDER + "sales.run", "from: 2024-01-01\nbefore: 2024-01-07\n");

@@ -61,7 +61,8 @@ class TwoDaemonsIT extends DaemonScenario {
 
     @Test
     void eachTickRunsOnceThroughKillsAndRestartsOfTheWarehouse() throws Exception {
-        configure("jobs:\n  beat: {schedule: '* * * * * ?', steps: [%s, %s, %s]}\n".formatted(note("in"), GATE, note("out")));
+        configure("jobs:\n  beat: {schedule: '* * * * * ?', steps: [%s, %s, %s]}\n"
+                .formatted(note("in"), GATE, note("out")));
         DaemonProcess first = launch();
         awaitServing(launch());
         awaitServing(first);
@@ -72,7 +73,7 @@ class TwoDaemonsIT extends DaemonScenario {
         gate.close();
         awaitMoreTicks();
 
-        gate = holdGate();
+        holdGate();
         DaemonProcess survivor = holder();
         server.crash();
         warehouse.close();
@@ -81,7 +82,8 @@ class TwoDaemonsIT extends DaemonScenario {
         server.restart();
         awaitMoreTicks();
         for (DaemonProcess daemon : List.of(survivor, late)) {
-            eventually(() -> assertThat(daemon.said()).contains("The daemon keeps trying", "The daemon is working again"));
+            eventually(
+                    () -> assertThat(daemon.said()).contains("The daemon keeps trying", "The daemon is working again"));
         }
 
         gate = holdGate();

@@ -14,7 +14,8 @@ class WatchTest extends DaemonScenario {
 
     @Test
     void aFileThatLandsRunsItsJobOnceAmongTwoDaemons() {
-        configure(LOADS + "jobs:\n  on_zones: {watch: true, steps: [zones]}\n  on_rates: {watch: true, steps: [rates]}\n");
+        configure(LOADS
+                + "jobs:\n  on_zones: {watch: true, steps: [zones]}\n  on_rates: {watch: true, steps: [rates]}\n");
         daemon();
         daemon();
         write("inbox/rates.csv", "id\n1\n");

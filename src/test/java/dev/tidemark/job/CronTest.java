@@ -22,14 +22,22 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CronTest {
     private static final List<String> ZONES = List.of(
-            "Europe/Berlin", "America/New_York", "America/Santiago", "America/Havana", "Australia/Lord_Howe", "Africa/Cairo");
+            "Europe/Berlin",
+            "America/New_York",
+            "America/Santiago",
+            "America/Havana",
+            "Australia/Lord_Howe",
+            "Africa/Cairo");
 
     private static Schedule schedule(String line, String zone) {
         return new Schedule(List.of(CronLine.parse(line)), ZoneId.of(zone));
     }
 
     private static List<Instant> ticks(Schedule schedule, Instant after, int count) {
-        return Stream.iterate(after, tick -> schedule.next(tick).orElseThrow()).skip(1).limit(count).toList();
+        return Stream.iterate(after, tick -> schedule.next(tick).orElseThrow())
+                .skip(1)
+                .limit(count)
+                .toList();
     }
 
     private static List<String> inBerlin(String line, String after, int count) {
@@ -86,7 +94,10 @@ class CronTest {
             Instant before = change.getInstant().minus(Duration.ofHours(2));
             assertThat(ticks(schedule("*/15 * * * *", zone), before, 16))
                     .as("%s", change)
-                    .isEqualTo(Stream.iterate(before, tick -> tick.plusSeconds(900)).skip(1).limit(16).toList());
+                    .isEqualTo(Stream.iterate(before, tick -> tick.plusSeconds(900))
+                            .skip(1)
+                            .limit(16)
+                            .toList());
         }
     }
 
@@ -130,11 +141,14 @@ class CronTest {
             ZonedDateTime start = ZonedDateTime.parse("2024-01-01T00:07Z").plusHours(random.nextInt(9000));
             List<Instant> expected = Stream.iterate(start.plusHours(1), time -> time.plusHours(1))
                     .filter(time -> time.getHour() % step == 0)
-                    .filter(time -> time.getDayOfMonth() == day || time.getDayOfWeek() == DayOfWeek.SUNDAY.plus(weekday))
+                    .filter(time ->
+                            time.getDayOfMonth() == day || time.getDayOfWeek() == DayOfWeek.SUNDAY.plus(weekday))
                     .limit(20)
                     .map(ZonedDateTime::toInstant)
                     .toList();
-            assertThat(ticks(schedule(line, "UTC"), start.toInstant(), 20)).as(line).isEqualTo(expected);
+            assertThat(ticks(schedule(line, "UTC"), start.toInstant(), 20))
+                    .as(line)
+                    .isEqualTo(expected);
         }
     }
 
@@ -153,25 +167,36 @@ class CronTest {
             0, 2 * * *        | the minute is 0 to 59, not ''
             """)
     void saysWhatIsWrong(String line, String fault) {
-        assertThatThrownBy(() -> CronLine.parse(line)).isInstanceOf(Misuse.class).hasMessageContaining(fault);
+        assertThatThrownBy(() -> CronLine.parse(line))
+                .isInstanceOf(Misuse.class)
+                .hasMessageContaining(fault);
     }
 
     @Test
     void anyLineIsEitherRefusedOrHasTicksThatMoveForward() {
         var random = new Random(3);
-        List<String> pieces = List.of("*", "*", "*", "?", "1", "5", "0", "31", "L", "W", "LW", "L-30", "#", "/", "-", ",", "SUN", "2030");
+        List<String> pieces = List.of(
+                "*", "*", "*", "?", "1", "5", "0", "31", "L", "W", "LW", "L-30", "#", "/", "-", ",", "SUN", "2030");
         int valid = 0;
         for (int round = 0; round < 20_000; round++) {
             List<String> fields = new ArrayList<>();
             for (int field = 5 + random.nextInt(3); field > 0; field--) {
-                fields.add(String.join("", random.ints(random.nextInt(4) > 0 ? 1 : 2 + random.nextInt(2), 0, random.nextBoolean() ? 7 : pieces.size())
-                        .mapToObj(pieces::get)
-                        .toList()));
+                fields.add(String.join(
+                        "",
+                        random.ints(
+                                        random.nextInt(4) > 0 ? 1 : 2 + random.nextInt(2),
+                                        0,
+                                        random.nextBoolean() ? 7 : pieces.size())
+                                .mapToObj(pieces::get)
+                                .toList()));
             }
             String line = String.join(" ", fields);
             try {
                 Instant after = Instant.parse("2024-03-31T00:59:59Z");
-                assertThat(schedule(line, "Europe/Berlin").next(after)).as(line).get().matches(after::isBefore);
+                assertThat(schedule(line, "Europe/Berlin").next(after))
+                        .as(line)
+                        .get()
+                        .matches(after::isBefore);
                 valid++;
             } catch (Misuse refused) {
                 assertThat(refused).hasMessageContaining("is not a schedule");

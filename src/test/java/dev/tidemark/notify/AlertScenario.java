@@ -23,8 +23,9 @@ abstract class AlertScenario extends Scenario {
 
     /** Logs an event as any batch would, in the session's transaction. */
     static void log(Db session, String message) {
-        session.execute("insert into tidemark.event (name, level, load, message) values ('check.failed', 'error', 'items', $m$"
-                + message + "$m$)");
+        session.execute(
+                "insert into tidemark.event (name, level, load, message) values ('check.failed', 'error', 'items', $m$"
+                        + message + "$m$)");
     }
 
     /** Waits with the daemon's clock running fast, so that no postponement has to pass in earnest. */

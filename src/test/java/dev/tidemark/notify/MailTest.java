@@ -25,10 +25,21 @@ class MailTest extends AlertScenario {
     @BeforeAll
     static void makeCertificate(@TempDir Path folder) throws Exception {
         Path store = folder.resolve("mail.p12");
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         Process made = new ProcessBuilder(
-                        keytool, "-genkeypair", "-keyalg", "EC", "-dname", "CN=mail", "-ext", "san=ip:127.0.0.1",
-                        "-keystore", store.toString(), "-storepass", STORE_PASSWORD)
+                        keytool,
+                        "-genkeypair",
+                        "-keyalg",
+                        "EC",
+                        "-dname",
+                        "CN=mail",
+                        "-ext",
+                        "san=ip:127.0.0.1",
+                        "-keystore",
+                        store.toString(),
+                        "-storepass",
+                        STORE_PASSWORD)
                 .start();
         assertThat(made.waitFor()).isZero();
         System.setProperty("greenmail.tls.keystore.file", store.toString());
@@ -54,7 +65,8 @@ class MailTest extends AlertScenario {
 
     @Test
     void eachRecipientGetsTheEventAsPlainText() throws Exception {
-        notifying("{to: 'smtp://127.0.0.1:%d?to=dba+etl@example.com,ops@example.com&from=etl@example.com'}".formatted(serve("smtp")));
+        notifying("{to: 'smtp://127.0.0.1:%d?to=dba+etl@example.com,ops@example.com&from=etl@example.com'}"
+                .formatted(serve("smtp")));
         tidemark("status");
         log(warehouse, "<b>größe</b>\r\n.\r\nBcc: else@example.com");
         tidemark("run", "items");
@@ -105,7 +117,9 @@ class MailTest extends AlertScenario {
 
             notifying(entry.formatted("127.0.0.1", port));
             tidemark("run", "items");
-            assertThat(mail.getReceivedMessages()).extracting(MimeMessage::getSubject).containsExactly("Tidemark run.failed: lost");
+            assertThat(mail.getReceivedMessages())
+                    .extracting(MimeMessage::getSubject)
+                    .containsExactly("Tidemark run.failed: lost");
         } finally {
             SSLContext.setDefault(usual);
         }
@@ -113,7 +127,8 @@ class MailTest extends AlertScenario {
 
     @Test
     void aPasswordLeavesThisMachineOnlyOverVerifiedTls() {
-        var mailbox = (Mailbox) Mailbox.of(Url.parse("smtp://etl:secret@mail.example.com:587?to=dba@example.com")).get(0);
+        var mailbox = (Mailbox) Mailbox.of(Url.parse("smtp://etl:secret@mail.example.com:587?to=dba@example.com"))
+                .get(0);
         assertThat(Smtp.properties(mailbox))
                 .containsEntry("mail.smtp.starttls.required", "true")
                 .doesNotContainKeys("mail.smtp.ssl.trust", "mail.smtp.ssl.checkserveridentity");

@@ -44,7 +44,10 @@ class WebhookTest extends AlertScenario {
 
     @Test
     void filtersPickByEventJobAndEachFailedLoad() {
-        notifying(to(hook, "events: ['run.*'], loads: [gone]"), to(hook, "jobs: nightly"), to(other, "events: '*', loads: items"));
+        notifying(
+                to(hook, "events: ['run.*'], loads: [gone]"),
+                to(hook, "jobs: nightly"),
+                to(other, "events: '*', loads: items"));
         tidemark("run", "items");
         fails("run", "lost");
         fails("run", "gone");
@@ -92,7 +95,9 @@ class WebhookTest extends AlertScenario {
         String said = fails("run", "lost");
         hook.answer = body -> 500;
         said += fails("run", "gone") + tidemark("run", "items").err();
-        assertThat(said).contains("notify 1 (webhook): it answered 302, a redirect", "it answered 500. Tidemark keeps 2 alerts");
+        assertThat(said)
+                .contains(
+                        "notify 1 (webhook): it answered 302, a redirect", "it answered 500. Tidemark keeps 2 alerts");
         assertThat(said + warehouse.content("tidemark.alert") + warehouse.content("tidemark.alert_filter"))
                 .doesNotContain("s3cr3t", "k3y", "p@ss", "p%40ss");
 

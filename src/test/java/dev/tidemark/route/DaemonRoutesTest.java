@@ -2,7 +2,6 @@ package dev.tidemark.route;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.camel.util.concurrent.SynchronousExecutorService;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -19,6 +18,7 @@ import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.test.junit5.CamelTestSupport;
+import org.apache.camel.util.concurrent.SynchronousExecutorService;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.quartz.CronTrigger;
@@ -92,20 +92,28 @@ class DaemonRoutesTest extends CamelTestSupport {
 
     @BeforeEach
     void loadRoutes() throws Exception {
-        PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.resolveResource(context, "classpath:routes/daemon.yaml"));
-        context.removeRouteDefinitions(context.getRouteDefinitions().stream().filter(route -> !List.of("queue", "turn").contains(route.getId())).toList());
+        PluginHelper.getRoutesLoader(context)
+                .loadRoutes(ResourceHelper.resolveResource(context, "classpath:routes/daemon.yaml"));
+        context.removeRouteDefinitions(context.getRouteDefinitions().stream()
+                .filter(route -> !List.of("queue", "turn").contains(route.getId()))
+                .toList());
         AdviceWith.adviceWith(context, "queue", false, route -> route.replaceFromWith("direct:claimable"));
         context.start();
     }
 
     private void addTick(String cron, String zone) throws Exception {
-        context.addRouteFromTemplate("tick-nightly.1", "tick", Map.of("job", "nightly", "trigger", "nightly.1", "cron", cron, "zone", zone));
+        context.addRouteFromTemplate(
+                "tick-nightly.1", "tick", Map.of("job", "nightly", "trigger", "nightly.1", "cron", cron, "zone", zone));
     }
 
     @Test
     void aQuartzTickReachesTheQueueThroughTheJobsRoute() throws Exception {
         context.addRouteFromTemplate("job-nightly", "job", Map.of("job", "nightly"));
-        AdviceWith.adviceWith(context, "job-nightly", false, route -> route.weaveByToUri("sql:*").replace().to("mock:queue"));
+        AdviceWith.adviceWith(
+                context,
+                "job-nightly",
+                false,
+                route -> route.weaveByToUri("sql:*").replace().to("mock:queue"));
         MockEndpoint queue = getMockEndpoint("mock:queue");
         queue.expectedMinimumMessageCount(1);
         queue.allMessages().body().isEqualTo(beans.arguments("nightly"));
@@ -128,7 +136,8 @@ class DaemonRoutesTest extends CamelTestSupport {
     void aTickThatCannotBeQueuedIsReportedAndQuartzHearsNothingOfIt() throws Exception {
         context.addRouteFromTemplate("job-nightly", "job", Map.of("job", "nightly"));
 
-        assertThat(template.send("direct:job-nightly", exchange -> {}).getException()).isNull();
+        assertThat(template.send("direct:job-nightly", exchange -> {}).getException())
+                .isNull();
         assertThat(beans.faults).singleElement().asString().contains("Connection");
     }
 

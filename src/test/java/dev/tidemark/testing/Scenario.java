@@ -2,10 +2,6 @@ package dev.tidemark.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.awaitility.Awaitility;
-import java.util.stream.Stream;
-import java.time.Duration;
-import java.util.ArrayList;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidemark.app.Main;
@@ -17,11 +13,15 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 
 /**
@@ -72,7 +72,9 @@ public abstract class Scenario {
         }
 
         public Running awaitSaying(String words) {
-            Awaitility.await().atMost(Duration.ofSeconds(60)).until(() -> result.isDone() || said.toString().contains(words));
+            Awaitility.await()
+                    .atMost(Duration.ofSeconds(60))
+                    .until(() -> result.isDone() || said.toString().contains(words));
             assertThat(said.toString()).contains(words);
             return this;
         }
@@ -126,7 +128,8 @@ public abstract class Scenario {
 
     /** Starts a daemon in this process, on {@link #clock}, and waits until it serves. It stops with the test. */
     protected Running daemon(String... options) {
-        Running daemon = start(Stream.concat(Stream.of("daemon"), Stream.of(options)).toArray(String[]::new));
+        Running daemon =
+                start(Stream.concat(Stream.of("daemon"), Stream.of(options)).toArray(String[]::new));
         daemons.add(daemon);
         return daemon.awaitSaying("The daemon is serving");
     }

@@ -88,7 +88,8 @@ final class CopyText {
                     throw refusal(
                             column,
                             "a NUL character, which PostgreSQL's text cannot",
-                            "replace(%s, char(0), '')".formatted(columns.get(column).sql()));
+                            "replace(%s, char(0), '')"
+                                    .formatted(columns.get(column).sql()));
                 default -> put(next);
             }
         }
@@ -139,7 +140,12 @@ final class CopyText {
         String first = Objects.requireNonNullElse(rows.getString(1), "null").replace("\0", "\\0");
         return new Failure(("in the row whose %s is %s, the column %s has %s have. The batch was rolled back. Mend the"
                         + " source, or load a 'query' that selects %s in its place.")
-                .formatted(columns.get(0).sql(), Words.quoted(first), columns.get(column).sql(), value, remedy));
+                .formatted(
+                        columns.get(0).sql(),
+                        Words.quoted(first),
+                        columns.get(column).sql(),
+                        value,
+                        remedy));
     }
 
     private void put(String ascii) throws IOException {

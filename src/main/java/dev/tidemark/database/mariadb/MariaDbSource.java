@@ -43,8 +43,9 @@ record MariaDbSource(Session session) implements Source {
         List<Column> columns = columns(query);
         for (Column column : columns) {
             if (!Column.isPossibleName(column.name())) {
-                throw new Failure("PostgreSQL cannot give a column the name " + Words.quoted(column.name())
-                        + ": it is too long, or reserved. Nothing was changed. Load a 'query' that renames it with AS.");
+                throw new Failure(
+                        "PostgreSQL cannot give a column the name " + Words.quoted(column.name())
+                                + ": it is too long, or reserved. Nothing was changed. Load a 'query' that renames it with AS.");
             }
         }
         return columns;
@@ -206,6 +207,10 @@ record MariaDbSource(Session session) implements Source {
     @Override
     public Optional<String> sample(TableName table, double share) {
         return Optional.of(String.format(
-                Locale.ROOT, "(select * from %s where rand() < %.8f) %s", table.sql(), share, Quote.name(table.name())));
+                Locale.ROOT,
+                "(select * from %s where rand() < %.8f) %s",
+                table.sql(),
+                share,
+                Quote.name(table.name())));
     }
 }

@@ -1,5 +1,8 @@
 package dev.tidemark.surface.cli;
 
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
 import dev.tidemark.Console;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
@@ -27,6 +30,8 @@ import picocli.CommandLine.Option;
         description = "Serve schedules, dropped files, JMX and the web page, until told to end.",
         footer = "%nExample: tidemark daemon --agent dmz")
 final class DaemonCommand extends BaseCommand {
+    private static final Duration LONGEST_STOP = Duration.ofSeconds(25);
+
     @Option(names = "--agent", paramLabel = "NAME", description = "Also run the jobs that have this `agent`.")
     @Nullable
     String agent;
@@ -64,7 +69,10 @@ final class DaemonCommand extends BaseCommand {
         var edits = new Edits(file.path(), () -> Setup.read(file, around.parts(), around.clock(), log));
         var routes = new DaemonRoutes(edits, Optional.ofNullable(agent));
         Runnable stop = () -> {
-            routes.close();
+            // A warehouse that does not answer must not keep the process: the server rolls its batches back all the same.
+            CompletableFuture.runAsync(routes::close, work -> new Thread(work).start())
+                    .completeOnTimeout(null, LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
+                    .join();
             log.line("The daemon has stopped.");
         };
         return Signals.guard(stop, () -> {
@@ -83,8 +91,10 @@ final class DaemonCommand extends BaseCommand {
         Setup setup = daemon.setup();
         long served = setup.jobs().keySet().stream().filter(daemon::serves).count();
         daemon.agent()
-                .filter(name -> setup.jobs().values().stream().noneMatch(job -> job.agent().equals(daemon.agent())))
+                .filter(name -> setup.jobs().values().stream()
+                        .noneMatch(job -> job.agent().equals(daemon.agent())))
                 .ifPresent(name -> daemon.log("No job has the agent " + Words.quoted(name) + "."));
-        daemon.log("The daemon is serving " + Words.count(served, "job") + " of " + setup.config().file() + ".");
+        daemon.log("The daemon is serving " + Words.count(served, "job") + " of "
+                + setup.config().file() + ".");
     }
 }

@@ -1,10 +1,10 @@
 package dev.tidemark.surface.cli;
 
-import dev.tidemark.control.RunQueue;
-import dev.tidemark.job.Job;
 import dev.tidemark.Words;
 import dev.tidemark.config.Times;
+import dev.tidemark.control.RunQueue;
 import dev.tidemark.database.Session;
+import dev.tidemark.job.Job;
 import dev.tidemark.job.Overview;
 import dev.tidemark.job.Setup;
 import java.time.Duration;
@@ -100,7 +100,9 @@ final class StatusCommand extends WarehouseCommand {
                     run.name(),
                     run.trigger(),
                     Times.clock(run.queuedAt(), setup.config().zone()),
-                    Optional.ofNullable(setup.jobs().get(run.name())).flatMap(Job::agent).orElse("any"));
+                    Optional.ofNullable(setup.jobs().get(run.name()))
+                            .flatMap(Job::agent)
+                            .orElse("any"));
         }
         return table.toString();
     }

@@ -1,13 +1,13 @@
 package dev.tidemark.surface.cli;
 
-import java.util.function.Supplier;
-import java.time.temporal.ChronoUnit;
-import java.time.Clock;
 import dev.tidemark.Console;
 import dev.tidemark.Words;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** Progress on standard error: a bar that redraws itself on a terminal, and a plain line now and then elsewhere. */

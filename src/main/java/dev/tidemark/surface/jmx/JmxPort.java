@@ -56,7 +56,9 @@ record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer serve
             registry.rebind("jmxrmi", remote.toStub());
             return new JmxPort(settings, registry, server);
         } catch (IOException e) {
-            throw new Failure("JMX cannot listen on " + settings + ": " + (e.getCause() == null ? e : e.getCause()).getMessage(), e);
+            throw new Failure(
+                    "JMX cannot listen on " + settings + ": " + (e.getCause() == null ? e : e.getCause()).getMessage(),
+                    e);
         }
     }
 
@@ -65,7 +67,8 @@ record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer serve
             if (credentials instanceof String[] given
                     && given.length == 2
                     && MessageDigest.isEqual(bytes(given[0], given[1]), bytes(settings.user(), settings.password()))) {
-                return new javax.security.auth.Subject(true, Set.of(new JMXPrincipal(settings.user())), Set.of(), Set.of());
+                return new javax.security.auth.Subject(
+                        true, Set.of(new JMXPrincipal(settings.user())), Set.of(), Set.of());
             }
             throw new SecurityException("The user or the password is wrong.");
         };

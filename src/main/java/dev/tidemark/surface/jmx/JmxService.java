@@ -38,8 +38,15 @@ public final class JmxService implements Service {
     public synchronized void reconfigure() {
         Daemon running = Objects.requireNonNull(daemon);
         Map<String, Subject> wanted = new HashMap<>();
-        running.setup().jobs().keySet().forEach(job -> wanted.put("tidemark:type=Job,name=" + job, new JobSubject(running, job, commands)));
-        running.setup().loads().keySet().forEach(load -> wanted.put("tidemark:type=Load,name=" + load, new LoadSubject(running, load, commands)));
+        running.setup()
+                .jobs()
+                .keySet()
+                .forEach(job -> wanted.put("tidemark:type=Job,name=" + job, new JobSubject(running, job, commands)));
+        running.setup()
+                .loads()
+                .keySet()
+                .forEach(load ->
+                        wanted.put("tidemark:type=Load,name=" + load, new LoadSubject(running, load, commands)));
         register(wanted);
         listen(running.setup().daemon().jmx());
     }

@@ -39,7 +39,8 @@ final class JobSubject extends Subject implements JobMBean {
 
     @Override
     public String setOverride(String from, String before, String reason) {
-        List<String> words = new ArrayList<>(List.of("override", "set", name, "--from=" + given(from).orElse("")));
+        List<String> words = new ArrayList<>(
+                List.of("override", "set", name, "--from=" + given(from).orElse("")));
         given(before).ifPresent(time -> words.add("--before=" + time));
         given(reason).ifPresent(text -> words.add("--reason=" + text));
         return command(words.toArray(String[]::new));

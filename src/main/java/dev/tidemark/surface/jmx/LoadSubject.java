@@ -19,7 +19,9 @@ final class LoadSubject extends Subject implements LoadMBean {
         Setup setup = daemon.setup();
         return plainly(() -> {
             try (Session warehouse = setup.open()) {
-                return Overview.read(setup, warehouse, List.of(), List.of(setup.load(name))).loads().get(0);
+                return Overview.read(setup, warehouse, List.of(), List.of(setup.load(name)))
+                        .loads()
+                        .get(0);
             }
         });
     }

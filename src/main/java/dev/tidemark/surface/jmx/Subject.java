@@ -85,7 +85,8 @@ abstract class Subject extends StandardMBean implements Operations {
 
     @Override
     public int getQueuedRuns() {
-        return plainly(() -> daemon.pool().ask(warehouse -> new RunQueue(warehouse).waiting(List.of(name)).size()));
+        return plainly(() -> daemon.pool()
+                .ask(warehouse -> new RunQueue(warehouse).waiting(List.of(name)).size()));
     }
 
     @Override
@@ -112,7 +113,9 @@ abstract class Subject extends StandardMBean implements Operations {
     protected String getParameterName(MBeanOperationInfo operation, MBeanParameterInfo parameter, int position) {
         return Arrays.stream(getMBeanInterface().getMethods())
                 .filter(method -> method.getName().equals(operation.getName()))
-                .map(method -> method.getParameters()[position].getAnnotation(Named.class).value())
+                .map(method -> method.getParameters()[position]
+                        .getAnnotation(Named.class)
+                        .value())
                 .findFirst()
                 .orElseThrow();
     }

@@ -182,6 +182,8 @@ class MariaDbLoadsTest extends MariaDbScenario {
         shopUrl = shopUrl.replace("reader-secret", "wrong-secret");
         load("kind: mirror, table: item");
 
-        assertThat(fails("run", "items")).contains("no connection to source shop").doesNotContain("secret");
+        assertThat(fails("run", "items"))
+                .contains("no connection to source shop")
+                .doesNotContain("secret");
     }
 }

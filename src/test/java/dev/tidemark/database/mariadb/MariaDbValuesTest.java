@@ -157,7 +157,8 @@ class MariaDbValuesTest extends MariaDbScenario {
 
     @Test
     void aNulInTextStopsTheBatchAndTheAdviceWorks() {
-        shop.execute("create table item (id int primary key, note text); insert into item values (1, 'a'), (7, 'b\\0c')");
+        shop.execute(
+                "create table item (id int primary key, note text); insert into item values (1, 'a'), (7, 'b\\0c')");
         load("kind: mirror, table: item");
 
         assertThat(fails("run", "items")).contains("\"id\" is '7'", "NUL", "replace(\"note\", char(0), '')");

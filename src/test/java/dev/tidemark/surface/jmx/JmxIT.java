@@ -3,7 +3,7 @@ package dev.tidemark.surface.jmx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.tools.attach.VirtualMachine;
+import dev.tidemark.testing.Jmx;
 import dev.tidemark.daemon.DaemonProcess;
 import dev.tidemark.daemon.DaemonScenario;
 import java.io.IOException;
@@ -17,8 +17,6 @@ import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
 import javax.management.remote.JMXConnector;
-import javax.management.remote.JMXConnectorFactory;
-import javax.management.remote.JMXServiceURL;
 import org.junit.jupiter.api.Test;
 
 /** This process is the JMX client of a daemon in another. */
@@ -41,7 +39,8 @@ class JmxIT extends DaemonScenario {
 
     private static JMXConnector attach(DaemonProcess daemon) throws Exception {
         eventually(() -> assertThat(daemon.said()).contains("The daemon is serving"));
-        VirtualMachine machine = VirtualMachine.attach(String.valueOf(daemon.process().pid()));
+        VirtualMachine machine =
+                VirtualMachine.attach(String.valueOf(daemon.process().pid()));
         try {
             return JMXConnectorFactory.connect(new JMXServiceURL(machine.startLocalManagementAgent()));
         } finally {
@@ -58,9 +57,12 @@ class JmxIT extends DaemonScenario {
             JobMBean job = JMX.newMBeanProxy(beans, new ObjectName("tidemark:type=Job,name=nightly"), JobMBean.class);
             LoadMBean load = JMX.newMBeanProxy(beans, new ObjectName("tidemark:type=Load,name=sales"), LoadMBean.class);
 
-            for (List<String> pair : List.of(List.of("stop", "start"), List.of("suspend", "resume"), List.of("suspend", "start"))) {
+            for (List<String> pair :
+                    List.of(List.of("stop", "start"), List.of("suspend", "resume"), List.of("suspend", "start"))) {
                 beans.invoke(route, pair.get(0), null, null);
-                assertThat(warehouse.rows("select job from tidemark.pause")).as(pair.get(0)).containsExactly("nightly");
+                assertThat(warehouse.rows("select job from tidemark.pause"))
+                        .as(pair.get(0))
+                        .containsExactly("nightly");
                 beans.invoke(route, pair.get(1), null, null);
                 assertThat(job.isPaused()).as(pair.get(1)).isFalse();
             }
@@ -77,13 +79,16 @@ class JmxIT extends DaemonScenario {
             assertThat(load.getState()).isEqualTo("ok");
 
             warehouse.execute("delete from sale where id = 3");
-            assertThatThrownBy(load::verify).isExactlyInstanceOf(IllegalStateException.class).hasMessageContaining("1 difference");
+            assertThatThrownBy(load::verify)
+                    .isExactlyInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("1 difference");
             assertThatThrownBy(() -> load.reload("soon", "")).hasMessageContaining("'soon' is not a time");
             load.reload("2024-01-01", "");
             awaitRows("select count(*) from sale", "10");
             job.setOverride("2024-01-01", "2024-01-05", "@late rows");
             load.set("lookback", "2h");
-            assertThat(warehouse.rows("select reason from tidemark.overrides union all select value from tidemark.settings"))
+            assertThat(warehouse.rows(
+                            "select reason from tidemark.overrides union all select value from tidemark.settings"))
                     .containsExactly("@late rows", "2h");
 
             assertShowsNoPassword(beans);
@@ -93,12 +98,16 @@ class JmxIT extends DaemonScenario {
     private void assertShowsNoPassword(MBeanServerConnection beans) throws Exception {
         String password = warehouse.url().replaceFirst(".*password=", "");
         for (String domain : List.of("tidemark", "org.apache.camel")) {
-            assertThat(beans.queryNames(new ObjectName(domain + ":*"), null)).isNotEmpty().allSatisfy(name -> {
-                String[] attributes = Arrays.stream(beans.getMBeanInfo(name).getAttributes())
-                        .map(MBeanAttributeInfo::getName)
-                        .toArray(String[]::new);
-                assertThat(name + " " + beans.getAttributes(name, attributes)).doesNotContain(password);
-            });
+            assertThat(beans.queryNames(new ObjectName(domain + ":*"), null))
+                    .isNotEmpty()
+                    .allSatisfy(name -> {
+                        String[] attributes = Arrays.stream(
+                                        beans.getMBeanInfo(name).getAttributes())
+                                .map(MBeanAttributeInfo::getName)
+                                .toArray(String[]::new);
+                        assertThat(name + " " + beans.getAttributes(name, attributes))
+                                .doesNotContain(password);
+                    });
         }
     }
 
@@ -108,27 +117,26 @@ class JmxIT extends DaemonScenario {
         try (var free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
-        var url = new JMXServiceURL("service:jmx:rmi:///jndi/rmi://127.0.0.1:" + port + "/jmxrmi");
         String jmx = "jmx: {port: " + port + ", user: ops, password: %s}\n";
         try (DaemonProcess daemon = launch(jmx.formatted("first-secret"))) {
             eventually(() -> assertThat(daemon.said()).contains("The daemon is serving"));
-            assertThatThrownBy(() -> JMXConnectorFactory.connect(url)).isInstanceOf(SecurityException.class);
-            assertThat(jobs(url, "first-secret")).containsExactly("nightly");
+            assertThatThrownBy(() -> Jmx.logIn(port)).isInstanceOf(SecurityException.class);
+            assertThat(jobs(port, "first-secret")).containsExactly("nightly");
 
             configure(CONFIG.replace("nightly", "daily") + jmx.formatted("second-secret"));
-            eventually(() -> assertThat(warehouse.rows("select job from tidemark.schedule")).containsExactly("daily"));
+            eventually(() -> assertThat(warehouse.rows("select job from tidemark.schedule"))
+                    .containsExactly("daily"));
 
-            assertThat(jobs(url, "second-secret")).containsExactly("daily");
-            assertThatThrownBy(() -> jobs(url, "first-secret")).isInstanceOf(SecurityException.class);
+            assertThat(jobs(port, "second-secret")).containsExactly("daily");
+            assertThatThrownBy(() -> jobs(port, "first-secret")).isInstanceOf(SecurityException.class);
             assertThat(daemon.said()).doesNotContain("-secret");
         }
         configure(CONFIG + "jmx: {port: " + port + "}\n");
         assertThat(misused("daemon")).contains("'password' is missing");
     }
 
-    private static List<String> jobs(JMXServiceURL url, String password) throws Exception {
-        Map<String, Object> login = Map.of(JMXConnector.CREDENTIALS, new String[] {"ops", password});
-        try (JMXConnector connector = JMXConnectorFactory.connect(url, login)) {
+    private static List<String> jobs(int port, String password) throws Exception {
+        try (JMXConnector connector = Jmx.logIn(port, "ops", password)) {
             return connector.getMBeanServerConnection().queryNames(new ObjectName("tidemark:type=Job,*"), null).stream()
                     .map(name -> name.getKeyProperty("name"))
                     .toList();
