@@ -35,8 +35,9 @@ public record YamlFile(Path path, Map<String, String> environment) {
                 .setAllowNonScalarKeys(true)
                 .setMaxAliasesForCollections(Integer.MAX_VALUE)
                 .build();
+        String text = "";
         try {
-            String text = text();
+            text = text();
             refuseUnprintable(text);
             checkLimits(new Parse(settings).parseString(text));
             return new Compose(settings).composeString(text).map(node -> new Value(this, node));
@@ -49,12 +50,20 @@ public record YamlFile(Path path, Map<String, String> environment) {
         } catch (MarkedYamlEngineException e) {
             // The exception's own message quotes the line, and some problems a word: either may hold a password.
             String problem = e.getProblem().replaceFirst("(?s)(, but found:| !).*", "");
-            throw fault(e.getProblemMark(), "this is not valid YAML: " + problem);
+            throw fault(e.getProblemMark(), "this is not valid YAML: " + problem + noBreakSpace(text));
         } catch (NumberFormatException e) {
             throw fault(Optional.empty(), "this is not valid YAML: a \\U in double quotes names no character.");
         } catch (YamlEngineException e) {
             throw fault(Optional.empty(), "this is not valid YAML: " + e.getMessage());
         }
+    }
+
+    /** It looks like a space, comes along with text copied from a page, and trips the parser somewhere further on. */
+    private static String noBreakSpace(String text) {
+        int at = text.indexOf('\u00a0');
+        return at < 0
+                ? ""
+                : ". Line " + text.substring(0, at + 1).lines().count() + " has a no-break space: type a plain one.";
     }
 
     /** A pipe has no size to ask for. */

@@ -12,7 +12,6 @@ import dev.tidemark.config.Value;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,6 @@ public final class Databases implements AutoCloseable {
     private final Path serverFolder;
     private final Database warehouse;
     private final Map<String, Database> sources = new LinkedHashMap<>();
-    private final Map<String, Address> embedded = new HashMap<>();
     private @Nullable PrivateServer server;
 
     /** A database whose address has a fault is collected as one, and refuses to connect. */
@@ -98,7 +96,8 @@ public final class Databases implements AutoCloseable {
     private synchronized Address embedded(String database) {
         PrivateServer open = server == null ? PrivateServer.open(serverFolder) : server;
         server = open;
-        return embedded.computeIfAbsent(database, name -> Address.parse(open.url(name)));
+        // Asked each time, since that starts a server that has died under a daemon, perhaps on another port.
+        return Address.parse(open.url(database));
     }
 
     public Database warehouse() {
@@ -114,7 +113,6 @@ public final class Databases implements AutoCloseable {
         if (server != null) {
             server.close();
             server = null;
-            embedded.clear();
         }
     }
 }

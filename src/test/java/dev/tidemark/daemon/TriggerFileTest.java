@@ -71,6 +71,12 @@ class TriggerFileTest {
     }
 
     @Test
+    void namesANoBreakSpace() {
+        assertThatThrownBy(() -> read("from:\u00a02024-01-01\nbefore: 2024-02-01".getBytes(UTF_8)))
+                .hasMessageContaining("Line 1 has a no-break space");
+    }
+
+    @Test
     void refusesOtherEncodingsLinksAndBulk() throws IOException {
         assertThatThrownBy(() -> read("from: 2024-01-01".getBytes(UTF_16))).hasMessageContaining("Save it as UTF-8");
         assertThatThrownBy(() -> read(new byte[3 << 20])).hasMessageContaining("larger than the limit");

@@ -74,7 +74,7 @@ public abstract class Scenario {
         public Running awaitSaying(String words) {
             Awaitility.await()
                     .atMost(Duration.ofSeconds(60))
-                    .until(() -> result.isDone() || said.toString().contains(words));
+                    .until(said::toString, text -> result.isDone() || text.contains(words));
             assertThat(said.toString()).contains(words);
             return this;
         }

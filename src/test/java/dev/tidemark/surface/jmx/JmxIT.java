@@ -39,13 +39,7 @@ class JmxIT extends DaemonScenario {
 
     private static JMXConnector attach(DaemonProcess daemon) throws Exception {
         eventually(() -> assertThat(daemon.said()).contains("The daemon is serving"));
-        VirtualMachine machine =
-                VirtualMachine.attach(String.valueOf(daemon.process().pid()));
-        try {
-            return JMXConnectorFactory.connect(new JMXServiceURL(machine.startLocalManagementAgent()));
-        } finally {
-            machine.detach();
-        }
+        return Jmx.attach(daemon.process());
     }
 
     @Test
