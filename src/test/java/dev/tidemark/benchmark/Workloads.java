@@ -16,6 +16,8 @@ final class Workloads {
 
         all.addAll(FileLoads.workloads());
         all.addAll(Snapshots.workloads());
+        all.addAll(NetChanges.workloads());
+
         all.addAll(Verifying.workloads());
 
         all.addAll(IdleRuns.workloads());
