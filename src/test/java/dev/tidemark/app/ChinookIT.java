@@ -35,7 +35,7 @@ class ChinookIT extends Scenario {
             """;
 
     private static final String TRACK =
-            "(select track_id, name, album_id, media_type_id, genre_id, composer, milliseconds, bytes, unit_price from %s) t";
+            "(select track_id, name, album_id, media_type_id, genre_id, composer, milliseconds, bytes, unit_price from %s)";
 
     @Test
     void everyTargetEqualsItsSourceAfterTheNextTick() throws IOException {
