@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 
 /** Appends one posting: the source's rows as they are now. */
 final class Capture implements Piece {
+    private static final int ROWS_WORTH_ANALYZING = 10_000;
+
     private final SnapshotLoad load;
     private final LoadRun run;
     private final Postings postings;
@@ -86,6 +88,10 @@ final class Capture implements Piece {
 
         long count = target.append(table.tags().tag(inPostgres(), tags));
         target.buildIndexes();
+        if (before.isPresent() && count >= ROWS_WORTH_ANALYZING) {
+            // Else the planner takes tonight's date for one row: a posting is too small a share to wake autovacuum.
+            run.warehouse().execute("analyze (skip_locked) " + target.sql() + " (" + Quote.names(load.tagNames().all()) + ")");
+        }
         Posting posting = Posting.of(tags, count);
         postings.record(posting, run.attemptKey());
 

@@ -92,7 +92,7 @@ record PostingTable(SnapshotLoad load, LoadRun run, List<Column> stored, TagColu
     }
 
     private TargetDesign design(List<Column> columns) {
-        // No `required` tags for a table without rows: it gets them first, and a preview must not stop for them.
+        // A run adds the tags to an empty table first, so its preview must not stop for them.
         return TargetDesign.of(
                         name(), Stream.concat(columns.stream(), tags.all().stream()).toList(), List.of())
                 .requiring(run.isPreview() && isEmpty() ? List.of() : load.tagNames().all())

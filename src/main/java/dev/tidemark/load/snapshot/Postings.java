@@ -115,11 +115,6 @@ record Postings(Session warehouse, TableName target) {
         return select("backup is not null and not rotated and skipped <> backup_skipped", null);
     }
 
-    /** Whether some adopted rows have no run ID. */
-    boolean anyUntagged() {
-        return first("row_run_id is null").isPresent();
-    }
-
     /** The last date that has a posting, up to a day. */
     Optional<LocalDate> lastDate(LocalDate through) {
         return warehouse.first(

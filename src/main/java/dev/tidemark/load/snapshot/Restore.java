@@ -34,6 +34,9 @@ record Restore(SnapshotLoad load, LoadRun run) {
 
     /** A damaged backup fails the task, but only after the sound ones are back. */
     List<Piece> plan(Path path) {
+        if (!Files.exists(path)) {
+            throw new Failure("there is no file or folder " + path + ". Nothing was changed.");
+        }
         List<Path> files = Files.isDirectory(path) ? ownFiles(path) : List.of(path);
         List<Backup> sound = new ArrayList<>();
         List<String> faults = new ArrayList<>();

@@ -232,8 +232,10 @@ class PostingTest extends Receivables {
             String report = view + " where tm_snapshot_date = '2023-03-01'";
             assertThat(warehouse.count(report)).isEqualTo(50);
             assertThat(String.join("\n", warehouse.rows("explain select * from " + report)))
-                    .doesNotContain("Seq Scan on open_ar", "Seq Scan on posting");
+                    .doesNotContain("Seq Scan on open_ar");
         }
+        assertThat(String.join("\n", warehouse.rows("explain select max(tm_snapshot_date) from snap.open_ar_latest")))
+                .contains("Scan Backward");
     }
 
     @Test

@@ -40,7 +40,7 @@ class RestoreTest extends Receivables {
         nights("2024-09-01", "2024-09-02");
         List<String> before = warehouse.content("snap.open_ar_latest");
 
-        for (String accident : List.of("truncate snap.open_ar", "drop table snap.open_ar cascade")) {
+        for (String accident : List.of("truncate snap.open_ar", "drop table snap.open_ar cascade", "alter table snap.open_ar rename to aside")) {
             warehouse.execute(accident);
             assertThat(status().get("incomplete").asText()).contains("tidemark restore open_ar " + backups);
             tidemark("restore", "open_ar", file("2024-09-02", ".csv").toString());
@@ -117,7 +117,7 @@ class RestoreTest extends Receivables {
 
         assertThat(fails("restore", "open", "backups")).contains("It has backups of: open_ar.");
         assertThat(fails("restore", "open", file("2024-09-01", ".csv").toString())).contains("a backup of the load 'open_ar'");
-        assertThat(fails("restore", "open", "nowhere")).contains("nowhere is missing");
+        assertThat(fails("restore", "open", "nowhere")).contains("there is no file or folder");
         assertThat(warehouse.value("select to_regclass('snap.open')")).isEqualTo("null");
     }
 

@@ -66,11 +66,11 @@ class RotationTest extends Receivables {
 
     @Test
     void otherFilesAndTheBackupsOfOpenArEuAreUntouched() throws IOException {
-        declare(BACKUP);
-        Files.writeString(
-                home.resolve("tidemark.yaml"),
-                Files.readString(home.resolve("tidemark.yaml"))
-                        + "  open_ar_eu: {kind: snapshot, source: erp, table: receivable, target: snap.eu, " + BACKUP + "}\n");
+        configure("""
+                loads:
+                  open_ar: {kind: snapshot, source: erp, table: receivable, target: snap.open_ar, %1$s}
+                  open_ar_eu: {kind: snapshot, source: erp, table: receivable, target: snap.eu, %1$s}
+                """.formatted(BACKUP));
         tidemark("run", "open_ar_eu");
         for (String name : List.of("notes.txt", "open_ar_2020-01-01_old.csv", ".open_ar_eu_2024-09-01_20240901T020000.000000Z.csv.part")) {
             write("backups/" + name, "mine");

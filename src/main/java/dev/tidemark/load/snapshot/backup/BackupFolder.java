@@ -7,7 +7,6 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -52,7 +51,7 @@ public record BackupFolder(Path path) {
         MessageDigest digest = Sha256.start();
         try {
             writePart(file, stored -> {
-                try (OutputStream text = compressing(digesting(stored, digest), layout)) {
+                try (OutputStream text = compressing(new DigestOutputStream(stored, digest), layout)) {
                     CsvEncoder csv = new CsvEncoder(text, layout, tags);
                     export.to(csv);
                     long written = csv.finish();
@@ -149,9 +148,8 @@ public record BackupFolder(Path path) {
 
     private static void writePart(Path file, Content content) throws IOException {
         Files.deleteIfExists(part(file));
-        try (FileChannel channel = FileChannel.open(part(file), CREATE_NEW, WRITE)) {
-            content.writeTo(Channels.newOutputStream(channel));
-            channel.force(true);
+        try (OutputStream stored = new SyncingStream(FileChannel.open(part(file), CREATE_NEW, WRITE))) {
+            content.writeTo(stored);
         }
     }
 
@@ -165,14 +163,6 @@ public record BackupFolder(Path path) {
 
     private static Path part(Path file) {
         return file.resolveSibling("." + file.getFileName() + ".part");
-    }
-
-    private static OutputStream digesting(OutputStream stored, MessageDigest digest) {
-        return new DigestOutputStream(stored, digest) {
-            /** Leaves the file open: gzip ends when it is closed, and the file is synced after that. */
-            @Override
-            public void close() {}
-        };
     }
 
     private static OutputStream compressing(OutputStream stored, Layout layout) throws IOException {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
@@ -111,6 +112,13 @@ class BackupFileTest {
                 .toList();
 
         assertThat(read(write(new Layout(COLUMNS, true, false), rows).file())).isEqualTo(String.join(END, rows) + END);
+    }
+
+    @Test
+    void aFileLargeEnoughToBeSyncedWhileItIsWrittenIsWhole() throws IOException {
+        Backup backup = write(new Layout(COLUMNS, true, false), Collections.nCopies(70, "x".repeat(1 << 20) + ",1"));
+
+        assertThat(Backup.open(backup.file()).checked().manifest().bytes()).isGreaterThan(70L << 20);
     }
 
     @Test
