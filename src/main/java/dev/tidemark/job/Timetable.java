@@ -21,7 +21,10 @@ record Timetable(Setup setup) {
     }
 
     private boolean leadsTo(Job first, Load load) {
-        return Stream.iterate(first, Objects::nonNull, job -> job.then().map(setup::job).orElse(null))
+        return Stream.iterate(
+                        first,
+                        Objects::nonNull,
+                        job -> job.then().map(setup::job).orElse(null))
                 .anyMatch(job -> job.loads().contains(load));
     }
 

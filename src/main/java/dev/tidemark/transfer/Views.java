@@ -40,7 +40,8 @@ public record Views(Target target) {
         Session warehouse = target.warehouse();
         // A view follows a table that is renamed aside, and must come back to the new one of that name.
         long table = warehouse.number("select ?::regclass::oid::bigint", target.sql());
-        String comment = MARK + Fingerprint.of(query, table, target.storedNames()).substring(0, 8) + ".";
+        String comment =
+                MARK + Fingerprint.of(query, table, target.storedNames()).substring(0, 8) + ".";
         Optional<String> present = warehouse.first(
                 "select coalesce(obj_description(oid, 'pg_class'), '') from pg_class where oid = to_regclass(?)",
                 row -> row.text(1),

@@ -36,8 +36,8 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
     /** This load's backups, oldest first. Those that it wrote under an earlier name are its own too. */
     List<Found> list() {
         Map<BackupName, Path> files = list(folder());
-        Map<Identity, Posting> known =
-                load.postings(run).among(files.keySet().stream().map(Identity::of).toList());
+        Map<Identity, Posting> known = load.postings(run)
+                .among(files.keySet().stream().map(Identity::of).toList());
         List<Found> own = new ArrayList<>();
         files.forEach((name, file) -> {
             Posting posting = known.get(Identity.of(name));
@@ -75,7 +75,8 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
             if (backup.posting() == null) {
                 try {
                     Deliveries.passRunId(
-                            run.warehouse(), Backup.open(backup.file()).manifest().tags().runId());
+                            run.warehouse(),
+                            Backup.open(backup.file()).manifest().tags().runId());
                 } catch (DamagedBackup damaged) {
                     run.say("warning: " + damaged.getMessage() + ".");
                 }
@@ -102,7 +103,8 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
             } catch (WrongRowCount wrong) {
                 String fault = posting + " cannot be backed up: " + wrong.getMessage() + ".";
                 if (load.postings(run).madeBy(run.attemptKey()).equals(Optional.of(posting))) {
-                    throw new Failure(fault + " No backup was deleted. Find what else writes to " + load.target() + ".");
+                    throw new Failure(
+                            fault + " No backup was deleted. Find what else writes to " + load.target() + ".");
                 }
                 // Someone deleted its rows. No later run could do better, so this one goes on.
                 run.say("warning: " + fault);
@@ -134,7 +136,12 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
         try {
             folder().deleteParts(load.name());
             backup = folder().write(
-                    load.name(), posting.tags(), posting.skipped(), layout, posting.rows(), new PostingExport(table, posting, layout));
+                            load.name(),
+                            posting.tags(),
+                            posting.skipped(),
+                            layout,
+                            posting.rows(),
+                            new PostingExport(table, posting, layout));
         } catch (IOException e) {
             throw new Failure(
                     "the backup of %s could not be written to %s: %s. The posting is in the warehouse, and no backup was deleted. The next run writes it."
@@ -147,7 +154,15 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
             run.event(
                     Event.BACKUP_WRITTEN,
                     "backed up " + Words.count(posting.rows(), "row") + " to " + backup.file() + ".",
-                    Map.of("run_id", posting.runId(), "file", file, "rows", posting.rows(), "bytes", backup.manifest().bytes()));
+                    Map.of(
+                            "run_id",
+                            posting.runId(),
+                            "file",
+                            file,
+                            "rows",
+                            posting.rows(),
+                            "bytes",
+                            backup.manifest().bytes()));
         });
     }
 

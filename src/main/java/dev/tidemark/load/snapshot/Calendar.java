@@ -74,7 +74,8 @@ final class Calendar {
     static String spans(List<LocalDate> dates) {
         List<String> spans = new ArrayList<>();
         for (int first = 0, last = 0; first < dates.size(); first = ++last) {
-            while (last + 1 < dates.size() && dates.get(last + 1).equals(dates.get(last).plusDays(1))) {
+            while (last + 1 < dates.size()
+                    && dates.get(last + 1).equals(dates.get(last).plusDays(1))) {
                 last++;
             }
             spans.add(dates.get(first) + (last == first ? "" : (last == first + 1 ? ", " : " to ") + dates.get(last)));

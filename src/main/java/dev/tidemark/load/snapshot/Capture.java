@@ -61,8 +61,9 @@ final class Capture implements Piece {
         List<String> names = Column.names(own);
         for (String tag : load.tagNames().all()) {
             if (names.contains(tag)) {
-                throw new Failure("the source gives the column " + Quote.name(tag)
-                        + ", which tm_columns says that Tidemark fills. Nothing was changed. Leave it out of the query.");
+                throw new Failure(
+                        "the source gives the column " + Quote.name(tag)
+                                + ", which tm_columns says that Tidemark fills. Nothing was changed. Leave it out of the query.");
             }
         }
         if (own.isEmpty()) {
@@ -90,7 +91,9 @@ final class Capture implements Piece {
         target.buildIndexes();
         if (before.isPresent() && count >= ROWS_WORTH_ANALYZING) {
             // Else the planner takes tonight's date for one row: a posting is too small a share to wake autovacuum.
-            run.warehouse().execute("analyze (skip_locked) " + target.sql() + " (" + Quote.names(load.tagNames().all()) + ")");
+            run.warehouse()
+                    .execute("analyze (skip_locked) " + target.sql() + " ("
+                            + Quote.names(load.tagNames().all()) + ")");
         }
         Posting posting = Posting.of(tags, count);
         postings.record(posting, run.attemptKey());
@@ -135,7 +138,12 @@ final class Capture implements Piece {
                 .ifPresent(last -> run.event(
                         Event.SNAPSHOT_SHRANK,
                         "%s has %s, and the one before had %s. If it is wrong: tidemark skip %s --run-id %s"
-                                .formatted(posting, Words.count(posting.rows(), "row"), Words.number(last.rows()), load.name(), id),
+                                .formatted(
+                                        posting,
+                                        Words.count(posting.rows(), "row"),
+                                        Words.number(last.rows()),
+                                        load.name(),
+                                        id),
                         Map.of("run_id", id, "date", date, "rows", posting.rows(), "rows_before", last.rows())));
         if (!missed.isEmpty()) {
             run.event(

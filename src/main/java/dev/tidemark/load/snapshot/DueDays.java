@@ -23,11 +23,15 @@ record DueDays(Set<String> words) {
             "The days that count as missed without a posting: `mon` to `sun`, days of the month, `last`. Default: those of its schedule.");
 
     static Optional<DueDays> read(Section section) {
-        List<String> valid = Stream.of(WEEK.stream(), Stream.of(LAST), IntStream.rangeClosed(1, 31).mapToObj(String::valueOf))
+        List<String> valid = Stream.of(
+                        WEEK.stream(),
+                        Stream.of(LAST),
+                        IntStream.rangeClosed(1, 31).mapToObj(String::valueOf))
                 .flatMap(words -> words)
                 .toList();
         return section.find(KEY)
-                .map(days -> new DueDays(days.stream().map(day -> day.among("day", valid)).collect(Collectors.toSet())));
+                .map(days -> new DueDays(
+                        days.stream().map(day -> day.among("day", valid)).collect(Collectors.toSet())));
     }
 
     boolean include(LocalDate day) {

@@ -12,9 +12,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backup the name of its CSV file, unless that was never written or has been rotated away
  */
-record Posting(Tags tags, long rows, boolean skipped, RowTag rowTag, @Nullable String backup) {
+record Posting(
+        Tags tags,
+        long rows,
+        boolean skipped,
+        RowTag rowTag,
+        @Nullable String backup) {
     /** What picks a posting's rows out of their target. */
-    record RowTag(LocalDate date, @Nullable Long runId, @Nullable LocalDateTime postedAt) {
+    record RowTag(
+            LocalDate date, @Nullable Long runId, @Nullable LocalDateTime postedAt) {
         static RowTag of(Tags tags) {
             return new RowTag(tags.date(), tags.runId(), null);
         }

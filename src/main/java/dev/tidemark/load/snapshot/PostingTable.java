@@ -38,7 +38,8 @@ record PostingTable(SnapshotLoad load, LoadRun run, List<Column> stored, TagColu
                 load,
                 run,
                 stored,
-                TagColumns.of(load.tagNames(), name, stored, run.context().config().zone()));
+                TagColumns.of(
+                        load.tagNames(), name, stored, run.context().config().zone()));
     }
 
     TableName name() {
@@ -94,8 +95,13 @@ record PostingTable(SnapshotLoad load, LoadRun run, List<Column> stored, TagColu
     private TargetDesign design(List<Column> columns) {
         // A run adds the tags to an empty table first, so its preview must not stop for them.
         return TargetDesign.of(
-                        name(), Stream.concat(columns.stream(), tags.all().stream()).toList(), List.of())
-                .requiring(run.isPreview() && isEmpty() ? List.of() : load.tagNames().all())
+                        name(),
+                        Stream.concat(columns.stream(), tags.all().stream()).toList(),
+                        List.of())
+                .requiring(
+                        run.isPreview() && isEmpty()
+                                ? List.of()
+                                : load.tagNames().all())
                 .withIndex(Quote.names(List.of(tags.date().name(), tags.runId().name())))
                 .indexedLater();
     }
@@ -122,8 +128,12 @@ record PostingTable(SnapshotLoad load, LoadRun run, List<Column> stored, TagColu
         if (lacking.isEmpty() || run.isPreview()) {
             return;
         }
-        warehouse().changeSchema(PATIENCE, () -> lacking.forEach(column -> warehouse()
-                .execute("alter table " + name().sql() + " add column " + Column.definitions(List.of(column)))));
+        warehouse()
+                .changeSchema(
+                        PATIENCE,
+                        () -> lacking.forEach(column -> warehouse()
+                                .execute("alter table " + name().sql() + " add column "
+                                        + Column.definitions(List.of(column)))));
         lacking.forEach(column ->
                 run.event(Event.SCHEMA_CHANGED, "added the column " + column.sql() + " to " + name() + ".", Map.of()));
     }
@@ -162,7 +172,8 @@ record PostingTable(SnapshotLoad load, LoadRun run, List<Column> stored, TagColu
                         """
                         select %1$s, %2$s::bigint, case when %2$s is null then %3$s end, count(*), max(%4$s)
                         from %5$s where isfinite(%1$s) group by 1, 2, 3 order by 1, 5 nulls first, 2 nulls first
-                        """.formatted(tags.date().sql(), tags.runId().sql(), tags.rowPostedAt(), tags.moment(), name().sql()),
+                        """.formatted(
+                                tags.date().sql(), tags.runId().sql(), tags.rowPostedAt(), tags.moment(), name().sql()),
                         row -> new Group(
                                 new RowTag(row.date(1), row.numberOrNull(2), row.orNull(3, LocalDateTime.class)),
                                 row.number(4),

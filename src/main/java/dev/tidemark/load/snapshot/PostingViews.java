@@ -30,12 +30,17 @@ record PostingViews(PostingTable table) {
                 tags.date().sql(),
                 tags.runId().sql(),
                 tags.rowPostedAt(),
-                "from tidemark.postings where is_latest and target = " + Quote.literal(table.name().toString()));
+                "from tidemark.postings where is_latest and target = "
+                        + Quote.literal(table.name().toString()));
         List<String> names = Column.names(table.stored());
         // Beside the tags rather than last, since a view can gain columns only at its end.
         List<String> flagged = new ArrayList<>(names.stream().map(Quote::name).toList());
         flagged.add(
-                table.load().tagNames().all().stream().mapToInt(names::indexOf).max().orElseThrow() + 1,
+                table.load().tagNames().all().stream()
+                                .mapToInt(names::indexOf)
+                                .max()
+                                .orElseThrow()
+                        + 1,
                 isLatest + " as " + IS_LATEST);
         var views = new Views(target);
         views.define(

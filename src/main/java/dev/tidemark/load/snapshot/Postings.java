@@ -142,6 +142,7 @@ record Postings(Session warehouse, TableName target) {
                         row.flag(5),
                         new RowTag(row.date(1), row.numberOrNull(6), row.orNull(7, LocalDateTime.class)),
                         row.textOrNull(8)),
-                Stream.concat(Stream.of(target.toString()), Stream.of(arguments)).toArray());
+                Stream.concat(Stream.of(target.toString()), Stream.of(arguments))
+                        .toArray());
     }
 }

@@ -52,7 +52,8 @@ record Restore(SnapshotLoad load, LoadRun run) {
         List<Piece> pieces = new ArrayList<>(pieces(missing));
         if (!faults.isEmpty()) {
             String refusal = String.join("\n  ", faults) + "\n  Nothing of "
-                    + (faults.size() == 1 ? "it" : "them") + " was restored" + (sound.isEmpty() ? "" : ", and every other posting is back")
+                    + (faults.size() == 1 ? "it" : "them") + " was restored"
+                    + (sound.isEmpty() ? "" : ", and every other posting is back")
                     + ". Restore another copy, with its manifest.";
             pieces.add(refusal("refuse: " + String.join(" ", faults), refusal));
         }
@@ -73,7 +74,11 @@ record Restore(SnapshotLoad load, LoadRun run) {
                 .map(Map.Entry::getValue)
                 .toList();
         if (own.isEmpty()) {
-            String others = all.keySet().stream().map(BackupName::load).distinct().sorted().collect(Collectors.joining(", "));
+            String others = all.keySet().stream()
+                    .map(BackupName::load)
+                    .distinct()
+                    .sorted()
+                    .collect(Collectors.joining(", "));
             throw new Failure(folder + " has no backup of this load. Nothing was changed."
                     + (others.isEmpty() ? "" : " It has backups of: " + others + "."));
         }
@@ -83,7 +88,8 @@ record Restore(SnapshotLoad load, LoadRun run) {
     private Backup own(Backup backup) {
         String owner = backup.manifest().load();
         if (!owner.equals(load.name())) {
-            throw new DamagedBackup(backup.file(), "is a backup of the load " + Words.quoted(owner) + ", not of this one");
+            throw new DamagedBackup(
+                    backup.file(), "is a backup of the load " + Words.quoted(owner) + ", not of this one");
         }
         return backup;
     }
@@ -105,7 +111,9 @@ record Restore(SnapshotLoad load, LoadRun run) {
                 .filter(backup -> seen.add(identity(backup)))
                 .filter(backup -> {
                     Posting posting = known.get(identity(backup));
-                    return posting == null || !table.exists() || table.count(posting) < backup.manifest().rows();
+                    return posting == null
+                            || !table.exists()
+                            || table.count(posting) < backup.manifest().rows();
                 })
                 .toList();
     }
@@ -120,19 +128,24 @@ record Restore(SnapshotLoad load, LoadRun run) {
             // First, so that neither a new run ID nor one given in place of a taken one is that of a later backup.
             Deliveries.passRunId(
                     run.warehouse(),
-                    backups.stream().mapToLong(backup -> backup.manifest().tags().runId()).max().orElseThrow());
+                    backups.stream()
+                            .mapToLong(backup -> backup.manifest().tags().runId())
+                            .max()
+                            .orElseThrow());
         }
         Map<Identity, Posting> known = known(backups);
         Backup last = backups.get(backups.size() - 1);
         return backups.stream()
-                .<Piece>map(backup -> new Restoring(load, run, backup, known.get(identity(backup)), backup.equals(last)))
+                .<Piece>map(
+                        backup -> new Restoring(load, run, backup, known.get(identity(backup)), backup.equals(last)))
                 .toList();
     }
 
     /** Each column of any backup, in the order in which they came, with the type that it had last. */
     private static List<Field> allColumns(List<Backup> backups) {
         Map<String, Field> columns = new LinkedHashMap<>();
-        backups.forEach(backup -> backup.manifest().layout().columns().forEach(column -> columns.put(column.name(), column)));
+        backups.forEach(
+                backup -> backup.manifest().layout().columns().forEach(column -> columns.put(column.name(), column)));
         return List.copyOf(columns.values());
     }
 }

@@ -22,10 +22,16 @@ import org.jspecify.annotations.Nullable;
  * @param known the posting, if the ledger has it
  * @param last whether it is the last of its task, after which a new table gets its index
  */
-record Restoring(SnapshotLoad load, LoadRun run, Backup backup, @Nullable Posting known, boolean last) implements Piece {
+record Restoring(
+        SnapshotLoad load,
+        LoadRun run,
+        Backup backup,
+        @Nullable Posting known,
+        boolean last) implements Piece {
     @Override
     public String describe() {
-        return "restore " + Words.count(backup.manifest().rows(), "row") + " from " + backup.file().getFileName();
+        return "restore " + Words.count(backup.manifest().rows(), "row") + " from "
+                + backup.file().getFileName();
     }
 
     /** The posting passed its checks when it was captured, and they may read tables that are still to be rebuilt. */
@@ -70,7 +76,8 @@ record Restoring(SnapshotLoad load, LoadRun run, Backup backup, @Nullable Postin
             return tags;
         }
         long runId = Deliveries.nextRunId(run.warehouse());
-        run.say("another posting has the run ID " + tags.runId() + " now, so that of " + tags.date() + " becomes " + runId + ".");
+        run.say("another posting has the run ID " + tags.runId() + " now, so that of " + tags.date() + " becomes "
+                + runId + ".");
         return new Tags(tags.date(), tags.postedAt(), runId);
     }
 

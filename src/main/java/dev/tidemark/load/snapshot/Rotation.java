@@ -59,7 +59,10 @@ final class Rotation {
                         e);
             }
             long runId = Objects.requireNonNull(backup.posting()).runId();
-            run.event(Event.BACKUP_DELETED, "deleted the old backup " + file + ".", Map.of("run_id", runId, "file", file));
+            run.event(
+                    Event.BACKUP_DELETED,
+                    "deleted the old backup " + file + ".",
+                    Map.of("run_id", runId, "file", file));
         }
         backups.load().postings(run).rotated(keptFrom, kept);
     }

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param runId that of the posting that {@code _latest} shows
  * @param rows that posting's
  */
-public record SnapshotDay(LocalDate date, State state, long postings, @Nullable Long runId, long rows) {
+public record SnapshotDay(
+        LocalDate date,
+        State state,
+        long postings,
+        @Nullable Long runId,
+        long rows) {
     public enum State {
         POSTED,
         /** Its latest posting is under half the size of the one before. */

@@ -34,7 +34,13 @@ public final class SnapshotKind implements Kind {
     public List<Key<?>> keys() {
         return Stream.concat(
                         Selection.KEYS.stream(),
-                        Stream.of(Definition.SOURCE, Definition.TARGET, DATE, DueDays.KEY, BackupPolicy.KEY, TagNames.KEY))
+                        Stream.of(
+                                Definition.SOURCE,
+                                Definition.TARGET,
+                                DATE,
+                                DueDays.KEY,
+                                BackupPolicy.KEY,
+                                TagNames.KEY))
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package dev.tidemark.load.snapshot;
 
-import dev.tidemark.transfer.Writes;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.Words;
@@ -16,6 +15,7 @@ import dev.tidemark.load.Tunable;
 import dev.tidemark.load.Verdict;
 import dev.tidemark.load.snapshot.SnapshotKind.Dating;
 import dev.tidemark.transfer.Selection;
+import dev.tidemark.transfer.Writes;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -85,9 +85,11 @@ public final class SnapshotLoad implements Delivering {
         }
         List<Piece> pieces = new ArrayList<>(List.of(new Capture(this, run)));
         backups(run).filter(backups -> run.isPreview()).ifPresent(backups -> {
-            String write = "write " + Words.count(backups.owed().size() + 1L, "backup") + " to " + backups.folder().path();
+            String write = "write " + Words.count(backups.owed().size() + 1L, "backup") + " to "
+                    + backups.folder().path();
             int expired = new Rotation(backups, true).size();
-            pieces.add(Piece.bookkeeping(write + (expired == 0 ? "" : ", and delete " + Words.count(expired, "old one")), () -> {}));
+            pieces.add(Piece.bookkeeping(
+                    write + (expired == 0 ? "" : ", and delete " + Words.count(expired, "old one")), () -> {}));
         });
         return pieces;
     }
@@ -109,7 +111,9 @@ public final class SnapshotLoad implements Delivering {
 
     /** Every date from one to another, both included. It reads only the ledger, so a page may ask at any time. */
     public List<SnapshotDay> calendar(LoadRun run, LocalDate from, LocalDate through) {
-        return from.datesUntil(through.plusDays(1)).map(new Calendar(this, run)::day).toList();
+        return from.datesUntil(through.plusDays(1))
+                .map(new Calendar(this, run)::day)
+                .toList();
     }
 
     @Override
@@ -186,7 +190,9 @@ public final class SnapshotLoad implements Delivering {
 
     /** The days on which a posting is due. */
     Predicate<LocalDate> dueDays(LoadRun run) {
-        return dueDays.isPresent() ? dueDays.get()::include : run.context().scheduledDays().apply(this);
+        return dueDays.isPresent()
+                ? dueDays.get()::include
+                : run.context().scheduledDays().apply(this);
     }
 
     Optional<BackupPolicy> backup() {

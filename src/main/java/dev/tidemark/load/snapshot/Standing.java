@@ -48,7 +48,8 @@ record Standing(SnapshotLoad load, LoadRun run) {
             notes.add(String.valueOf(unreadable.getMessage()));
         }
         return new LoadStatus(
-                last.map(posting -> posting.tags().date() + ", " + Words.count(posting.rows(), "row") + ", run ID " + posting.runId())
+                last.map(posting -> posting.tags().date() + ", " + Words.count(posting.rows(), "row") + ", run ID "
+                                + posting.runId())
                         .orElse("no posting"),
                 owed,
                 owed == 0 ? "" : Words.count(owed, "backup"),
@@ -98,13 +99,19 @@ record Standing(SnapshotLoad load, LoadRun run) {
     private void checkIndexes(PostingTable table, Findings findings) {
         List<Catalog.Index> indexes = Catalog.indexes(run.warehouse(), load.target());
         String date = table.tags().date().name();
-        boolean made = TargetRecord.find(run.warehouse(), load.target()).filter(TargetRecord::made).isPresent();
+        boolean made = TargetRecord.find(run.warehouse(), load.target())
+                .filter(TargetRecord::made)
+                .isPresent();
         if (!made && indexes.stream().noneMatch(index -> index.columns().get(0).equals(date))) {
             findings.advice("a backup or a report on one date reads all of %s. To spare that: create index on %s (%s);"
-                    .formatted(load.target(), load.target().sql(), table.tags().date().sql()));
+                    .formatted(
+                            load.target(),
+                            load.target().sql(),
+                            table.tags().date().sql()));
         }
         for (Catalog.Index index : indexes) {
-            if (index.unique() && index.columns().stream().noneMatch(load.tagNames().all().subList(1, 3)::contains)) {
+            if (index.unique()
+                    && index.columns().stream().noneMatch(load.tagNames().all().subList(1, 3)::contains)) {
                 findings.advice("the unique index " + index.name() + " may refuse a second posting"
                         + (index.columns().contains(date) ? " on one date" : "") + ". Add "
                         + table.tags().runId().sql() + " to it.");
@@ -118,7 +125,8 @@ record Standing(SnapshotLoad load, LoadRun run) {
             nearest = nearest.getParent();
         }
         if (!Files.isDirectory(nearest)) {
-            findings.fault("backups cannot be written to " + folder + ": " + nearest + " is not a folder. Name another.");
+            findings.fault(
+                    "backups cannot be written to " + folder + ": " + nearest + " is not a folder. Name another.");
         } else if (!Files.isWritable(nearest)) {
             findings.fault("backups cannot be written to " + folder + ". Let " + System.getProperty("user.name")
                     + " write to " + nearest + ".");

@@ -79,7 +79,8 @@ record TagColumns(Column date, Column postedAt, Column runId, ZoneId zone) {
             return day + " = " + tag.runId();
         }
         LocalDateTime time = tag.postedAt();
-        return day + " is null and " + rowPostedAt() + (time == null ? " is null" : " = " + Quote.literal(Row.text(time)));
+        return day + " is null and " + rowPostedAt()
+                + (time == null ? " is null" : " = " + Quote.literal(Row.text(time)));
     }
 
     /** A row's time posted as the ledger's {@code row_posted_at} has it, which no setting of a zone changes. */

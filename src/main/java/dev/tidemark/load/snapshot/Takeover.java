@@ -43,7 +43,8 @@ record Takeover(SnapshotLoad load, LoadRun run) {
 
     private void refuseUndated(PostingTable table) {
         if (!table.exists()) {
-            throw new Failure(load.target() + " does not exist, so there is nothing to adopt. To make it: tidemark run " + load.name());
+            throw new Failure(load.target() + " does not exist, so there is nothing to adopt. To make it: tidemark run "
+                    + load.name());
         }
         String date = table.tags().date().sql();
         if (!table.stored().contains(table.tags().date())) {
@@ -67,10 +68,11 @@ record Takeover(SnapshotLoad load, LoadRun run) {
                     && one.postedAt() != null
                     && next.postedAt() != null
                     && Duration.between(one.postedAt(), next.postedAt()).toSeconds() < 2) {
-                throw new Failure(("rows of %s have no run ID and times in %s that are moments apart, so they may be one"
-                                + " posting or many. No row was changed. In tm_columns, name a tm_run_id, or leave out"
-                                + " tm_posted_at if each date has one posting.")
-                        .formatted(one.date(), table.tags().postedAt().sql()));
+                throw new Failure(
+                        ("rows of %s have no run ID and times in %s that are moments apart, so they may be one"
+                                        + " posting or many. No row was changed. In tm_columns, name a tm_run_id, or leave out"
+                                        + " tm_posted_at if each date has one posting.")
+                                .formatted(one.date(), table.tags().postedAt().sql()));
             }
         }
     }

@@ -66,13 +66,15 @@ final class Verification {
         long strays = held.values().stream().mapToLong(Long::longValue).sum();
         if (strays > 0) {
             extra += strays;
-            giveUp(Words.count(strays, "row") + " of " + load.target() + " belong to no posting. To keep them: tidemark adopt " + load.name());
+            giveUp(Words.count(strays, "row") + " of " + load.target()
+                    + " belong to no posting. To keep them: tidemark adopt " + load.name());
         }
         List<String> shown = new ArrayList<>(details.subList(0, Math.min(details.size(), Outcome.MOST_EXAMPLES)));
         if (!unmet.isEmpty()) {
             shown.add(Words.count(unmet.size(), "posting") + " without a backup could only be counted");
         }
-        return new Verdict(new Outcome(load.target().toString(), compared, missing, changed, extra, 0, shown), this::repair);
+        return new Verdict(
+                new Outcome(load.target().toString(), compared, missing, changed, extra, 0, shown), this::repair);
     }
 
     private void compare(Path file, @Nullable Posting posting) {
@@ -121,7 +123,8 @@ final class Verification {
 
     private void countOnly(Posting posting) {
         Optional<Path> file = load.backup()
-                .flatMap(policy -> Optional.ofNullable(posting.backup()).map(policy.folder().path()::resolve));
+                .flatMap(policy -> Optional.ofNullable(posting.backup())
+                        .map(policy.folder().path()::resolve));
         long rows = heldOf(posting);
         if (file.isPresent()) {
             badBackup(posting, file.get(), file.get() + " is missing");
@@ -135,7 +138,8 @@ final class Verification {
                             Words.number(rows),
                             rows == 0
                                     ? ", or forget the postings that were deleted: tidemark reset " + load.name()
-                                    : ", or set it aside: tidemark skip " + load.name() + " --run-id " + posting.runId()));
+                                    : ", or set it aside: tidemark skip " + load.name() + " --run-id "
+                                            + posting.runId()));
         }
         compared += posting.rows();
     }

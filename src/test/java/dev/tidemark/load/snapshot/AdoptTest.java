@@ -23,7 +23,9 @@ class AdoptTest extends Receivables {
                 ('2024-08-30', '2024-08-30 04:00:00.1', 70, 1), ('2024-08-30', '2024-08-30 04:00:00.2', 70, 2),
                 ('2024-08-31', '2024-08-31 04:00', 72, 1), ('2024-08-31', '2024-08-31 09:00', 71, 2),
                 ('2024-08-29', '2024-08-30 04:00', 70, 9)""");
-        declare("zone: Europe/Berlin", BACKUP + "\ntm_columns: {tm_snapshot_date: as_of, tm_posted_at: loaded, tm_run_id: batch}");
+        declare(
+                "zone: Europe/Berlin",
+                BACKUP + "\ntm_columns: {tm_snapshot_date: as_of, tm_posted_at: loaded, tm_run_id: batch}");
         List<String> versions = warehouse.versions("snap.open_ar");
         List<String> content = warehouse.content("snap.open_ar");
         assertThat(fails("run", "open_ar")).contains("tidemark adopt open_ar");
@@ -36,7 +38,8 @@ class AdoptTest extends Receivables {
         assertThat(latestInvoices()).containsExactly("2024-08-29|9", "2024-08-30|1", "2024-08-30|2", "2024-08-31|2");
 
         nights("2024-09-01");
-        String tonight = "select distinct as_of, to_char(loaded, 'HH24:MI'), batch from snap.open_ar_latest where as_of = '2024-09-01'";
+        String tonight =
+                "select distinct as_of, to_char(loaded, 'HH24:MI'), batch from snap.open_ar_latest where as_of = '2024-09-01'";
         assertThat(warehouse.rows(tonight)).containsExactly("2024-09-01|04:00|74");
         assertThat(backedUpDates()).hasSize(5);
         tidemark("verify", "open_ar");
@@ -84,7 +87,9 @@ class AdoptTest extends Receivables {
 
     @Test
     void whatCouldBeOnePostingOrManyIsRefused() {
-        legacy("as_of date, loaded timestamptz", "('2024-08-31', '2024-08-31 04:00:00.1Z', 1), (null, '2024-08-31 04:00:00.2Z', 2)");
+        legacy(
+                "as_of date, loaded timestamptz",
+                "('2024-08-31', '2024-08-31 04:00:00.1Z', 1), (null, '2024-08-31 04:00:00.2Z', 2)");
         declare("tm_columns: {tm_snapshot_date: as_of, tm_posted_at: loaded}");
         assertThat(fails("adopt", "open_ar")).contains("1 row with no date");
 
@@ -106,7 +111,8 @@ class AdoptTest extends Receivables {
 
     @Test
     void anEmptyTableThatSomeoneMadeGetsItsTags() {
-        warehouse.execute("create schema snap; create table snap.open_ar (amount numeric, invoice_id bigint, note text)");
+        warehouse.execute(
+                "create schema snap; create table snap.open_ar (amount numeric, invoice_id bigint, note text)");
         tidemark("plan", "open_ar");
 
         nights("2024-09-01");

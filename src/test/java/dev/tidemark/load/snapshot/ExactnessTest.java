@@ -30,8 +30,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Any rows of any common type survive capture, backup and restore, and no text opens as a formula. */
 class ExactnessTest extends Receivables {
     private static final List<String> AWKWARD = List.of(
-            "", " ", "\n", "\r\n", "\r", "\t", "\"", "\"\"", ",", ";", "\\", "\\.", "\n\\.\n", "\\N", "NULL", "=1+1", "'x",
-            "'", "-5", "+", "@", "größe", "😀", "\uFEFF", "\uFF1D", "a");
+            "", " ", "\n", "\r\n", "\r", "\t", "\"", "\"\"", ",", ";", "\\", "\\.", "\n\\.\n", "\\N", "NULL", "=1+1",
+            "'x", "'", "-5", "+", "@", "größe", "😀", "\uFEFF", "\uFF1D", "a");
 
     private record Type(String name, boolean number, Function<Random, String> value) {}
 
@@ -39,7 +39,9 @@ class ExactnessTest extends Receivables {
             number("smallint", r -> "" + (short) r.nextInt()),
             number("integer", r -> "" + r.nextInt()),
             number("bigint", r -> "" + r.nextLong()),
-            number("numeric", r -> or(r, decimal(r, 126, r.nextInt(40)), "NaN", "-Infinity", "1.0", "1.00", "9".repeat(38))),
+            number(
+                    "numeric",
+                    r -> or(r, decimal(r, 126, r.nextInt(40)), "NaN", "-Infinity", "1.0", "1.00", "9".repeat(38))),
             number("numeric(38,10)", r -> decimal(r, 126, 10)),
             number("real", r -> or(r, "" + Float.intBitsToFloat(r.nextInt()), "-0", "-Infinity")),
             number("double precision", r -> or(r, "" + Double.longBitsToDouble(r.nextLong()), "-0", "NaN", "4.9e-324")),
@@ -55,9 +57,21 @@ class ExactnessTest extends Receivables {
             other("time", r -> or(r, time(r), "24:00")),
             other("timetz", r -> time(r) + "-03:30"),
             other("timestamp", r -> or(r, date(r) + " " + time(r), "2024-03-10 02:30", "infinity")),
-            other("timestamptz", r -> or(r, date(r) + " " + time(r) + "+05:45", "2024-11-03 05:30Z", "1850-01-01 00:00Z", "-infinity")),
-            other("interval", r -> "%s mons %s days %s microseconds".formatted(r.nextInt(-99, 99), r.nextInt(-99, 99), r.nextInt())),
-            other("json", r -> or(r, "{\"b\":  " + decimal(r, 70, 3) + ",\r\n \"b\": \"\\\"\"}", "-1", "\"=A1\"", "null")),
+            other(
+                    "timestamptz",
+                    r -> or(
+                            r,
+                            date(r) + " " + time(r) + "+05:45",
+                            "2024-11-03 05:30Z",
+                            "1850-01-01 00:00Z",
+                            "-infinity")),
+            other(
+                    "interval",
+                    r -> "%s mons %s days %s microseconds"
+                            .formatted(r.nextInt(-99, 99), r.nextInt(-99, 99), r.nextInt())),
+            other(
+                    "json",
+                    r -> or(r, "{\"b\":  " + decimal(r, 70, 3) + ",\r\n \"b\": \"\\\"\"}", "-1", "\"=A1\"", "null")),
             other("jsonb", r -> or(r, "[" + decimal(r, 70, 3) + ", {\"é\": null}]", "-1.50", "\"\"")),
             other("xml", r -> or(r, "<a b=\"" + r.nextInt() + "\">x,\n&amp;</a>", "=1+1")),
             other("inet", r -> or(r, "10.0." + r.nextInt(256) + ".1/16", "::1")),
@@ -87,7 +101,9 @@ class ExactnessTest extends Receivables {
     }
 
     private static String text(Random random) {
-        return random.ints(random.nextInt(1, 5), 0, AWKWARD.size()).mapToObj(AWKWARD::get).collect(joining());
+        return random.ints(random.nextInt(1, 5), 0, AWKWARD.size())
+                .mapToObj(AWKWARD::get)
+                .collect(joining());
     }
 
     private static String decimal(Random random, int bits, int scale) {
@@ -121,16 +137,22 @@ class ExactnessTest extends Receivables {
             warehouse.execute(ownTypes);
         }
         source.execute(IntStream.range(0, types.size())
-                .mapToObj(i -> quoted(text(random) + "?" + i, "\"") + " " + types.get(i).name())
+                .mapToObj(i -> quoted(text(random) + "?" + i, "\"") + " "
+                        + types.get(i).name())
                 .collect(joining(", ", "create table receivable (", ")")));
         source.execute(Stream.generate(() -> types.stream()
-                        .map(type -> random.nextInt(8) == 0 ? "null" : quoted(type.value().apply(random), "'"))
+                        .map(type -> random.nextInt(8) == 0
+                                ? "null"
+                                : quoted(type.value().apply(random), "'"))
                         .collect(joining(", ", "(", ")")))
                 .limit(300)
                 .collect(joining(", ", "insert into receivable values ", "")));
-        declare("zone: America/New_York", "backup: {folder: backups, compress: %s, verbatim: %s}".formatted(compress, verbatim));
+        declare(
+                "zone: America/New_York",
+                "backup: {folder: backups, compress: %s, verbatim: %s}".formatted(compress, verbatim));
         nights("2024-09-02");
-        String shape = "select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'snap.open_ar'::regclass and attnum > 0 order by attnum";
+        String shape =
+                "select attname, format_type(atttypid, atttypmod) from pg_attribute where attrelid = 'snap.open_ar'::regclass and attnum > 0 order by attnum";
         List<String> columns = warehouse.rows(shape);
         List<String> posted = warehouse.content("snap.open_ar");
 

@@ -30,10 +30,15 @@ class PostingTest extends Receivables {
         tidemark("run", "open_ar");
 
         assertThat(latest()).containsExactly("2024-09-01|3");
-        assertThat(warehouse.rows("select tm_run_id, tm_is_latest, count(*) from snap.open_ar_postings group by 1, 2 order by 1"))
+        assertThat(warehouse.rows(
+                        "select tm_run_id, tm_is_latest, count(*) from snap.open_ar_postings group by 1, 2 order by 1"))
                 .containsExactly("1|t|3", "2|f|3", "3|f|1");
         assertThat(events("snapshot.posted")).hasSize(4);
-        assertThat(events("snapshot.shrank")).hasSize(2).first().asString().contains("1 row", "skip open_ar --run-id 3");
+        assertThat(events("snapshot.shrank"))
+                .hasSize(2)
+                .first()
+                .asString()
+                .contains("1 row", "skip open_ar --run-id 3");
         assertThat(status().at("/figures/shrunken_dates")).hasToString("[\"2024-09-02\"]");
     }
 
@@ -69,7 +74,8 @@ class PostingTest extends Receivables {
         Running job = start("run", "nightly");
         await().atMost(Duration.ofMinutes(1))
                 .until(() -> warehouse.count("pg_stat_activity where datname = current_database()"
-                        + " and wait_event = 'advisory' and query like '%lock(7)%'") > 0);
+                                + " and wait_event = 'advisory' and query like '%lock(7)%'")
+                        > 0);
         clock.set("2024-09-09T00:03:00-04:00");
         gate.close();
         job.await().exits(0);
@@ -103,16 +109,23 @@ class PostingTest extends Receivables {
         nights("2024-09-04");
         clock.set("2024-09-05T12:00:00Z");
 
-        try (Setup setup = Setup.read(new YamlFile(home.resolve("tidemark.yaml"), Map.of()), Main.parts(), clock, null);
+        try (Setup setup =
+                        Setup.read(new YamlFile(home.resolve("tidemark.yaml"), Map.of()), Main.parts(), clock, null);
                 Session session = setup.open();
                 var inspector = new Inspector(setup, session)) {
             var load = (SnapshotLoad) setup.load("open_ar");
             List<SnapshotDay> days = inspector.look(
                     load, run -> load.calendar(run, LocalDate.parse("2024-08-31"), LocalDate.parse("2024-09-05")));
 
-            assertThat(days.stream().map(day -> day.state() + " " + day.postings() + " " + day.runId() + " " + day.rows()))
+            assertThat(days.stream()
+                            .map(day -> day.state() + " " + day.postings() + " " + day.runId() + " " + day.rows()))
                     .containsExactly(
-                            "NOT_DUE 0 null 0", "POSTED 2 2 3", "MISSED 0 null 0", "SKIPPED 1 null 0", "SHRANK 1 4 1", "NOT_DUE 0 null 0");
+                            "NOT_DUE 0 null 0",
+                            "POSTED 2 2 3",
+                            "MISSED 0 null 0",
+                            "SKIPPED 1 null 0",
+                            "SHRANK 1 4 1",
+                            "NOT_DUE 0 null 0");
         }
     }
 
@@ -198,9 +211,11 @@ class PostingTest extends Receivables {
         source.execute("alter table receivable add due date default '2024-10-01', alter note type varchar(80)");
         nights("2024-09-02");
 
-        assertThat(warehouse.rows("select tm_snapshot_date, due from snap.open_ar_latest where invoice_id = 1 order by 1"))
+        assertThat(warehouse.rows(
+                        "select tm_snapshot_date, due from snap.open_ar_latest where invoice_id = 1 order by 1"))
                 .containsExactly("2024-09-01|null", "2024-09-02|2024-10-01");
-        assertThat(warehouse.count("snap.open_ar_postings where tm_is_latest and due is not null")).isEqualTo(3);
+        assertThat(warehouse.count("snap.open_ar_postings where tm_is_latest and due is not null"))
+                .isEqualTo(3);
         assertThat(warehouse.value("select has_table_privilege('public', 'snap.open_ar_latest', 'select')"))
                 .isEqualTo("t");
         assertThat(status().get("state").asText()).isEqualTo("ok");
@@ -213,7 +228,8 @@ class PostingTest extends Receivables {
         configure("loads: {open_ar: {kind: snapshot, table: stage, target: snap.open_ar}}");
         nights("2024-09-01");
 
-        assertThat(warehouse.rows("select \"User ID\", tm_run_id from snap.open_ar_latest")).containsExactly("7|1");
+        assertThat(warehouse.rows("select \"User ID\", tm_run_id from snap.open_ar_latest"))
+                .containsExactly("7|1");
     }
 
     @Test

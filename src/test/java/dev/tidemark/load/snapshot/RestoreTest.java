@@ -20,7 +20,10 @@ class RestoreTest extends Receivables {
         write("backups/notes.csv", "not,ours");
         write("backups/open_ar_eu_2024-09-01_20240901T020000.000000Z.csv", "nor,this");
         loseTheWarehouse();
-        write("tidemark.yaml", Files.readString(home.resolve("tidemark.yaml")).replace(source.url(), source.url().replace("?", "_gone?")));
+        write(
+                "tidemark.yaml",
+                Files.readString(home.resolve("tidemark.yaml"))
+                        .replace(source.url(), source.url().replace("?", "_gone?")));
 
         assertThat(tidemark("restore", "open_ar", "backups", "--dry-run").out()).contains("3 missing");
         assertThat(warehouse.value("select to_regclass('snap.open_ar')")).isEqualTo("null");
@@ -40,7 +43,10 @@ class RestoreTest extends Receivables {
         nights("2024-09-01", "2024-09-02");
         List<String> before = warehouse.content("snap.open_ar_latest");
 
-        for (String accident : List.of("truncate snap.open_ar", "drop table snap.open_ar cascade", "alter table snap.open_ar rename to aside")) {
+        for (String accident : List.of(
+                "truncate snap.open_ar",
+                "drop table snap.open_ar cascade",
+                "alter table snap.open_ar rename to aside")) {
             warehouse.execute(accident);
             assertThat(status().get("incomplete").asText()).contains("tidemark restore open_ar " + backups);
             tidemark("restore", "open_ar", file("2024-09-02", ".csv").toString());
@@ -82,7 +88,9 @@ class RestoreTest extends Receivables {
         tidemark("restore", "open_ar", "offsite");
         nights("2024-09-03");
 
-        assertThat(warehouse.rows("select tm_snapshot_date, tm_run_id, tm_is_latest, count(*) from snap.open_ar_postings group by 1, 2, 3 order by 1, 2"))
+        assertThat(
+                        warehouse.rows(
+                                "select tm_snapshot_date, tm_run_id, tm_is_latest, count(*) from snap.open_ar_postings group by 1, 2, 3 order by 1, 2"))
                 .containsExactly("2024-09-01|3|t|3", "2024-09-02|1|t|2", "2024-09-02|2|f|3", "2024-09-03|4|t|2");
         assertThat(backedUpDates()).hasSize(4);
     }
@@ -92,8 +100,11 @@ class RestoreTest extends Receivables {
         declare("backup: {folder: backups}");
         nights("2024-09-01", "2024-09-02", "2024-09-03", "2024-09-04", "2024-09-05", "2024-09-06");
         List<Path> bad = List.of(
-                file("2024-09-01", ".csv"), file("2024-09-02", ".csv"), file("2024-09-03", ".json"),
-                file("2024-09-04", ".csv"), file("2024-09-05", ".csv"));
+                file("2024-09-01", ".csv"),
+                file("2024-09-02", ".csv"),
+                file("2024-09-03", ".json"),
+                file("2024-09-04", ".csv"),
+                file("2024-09-05", ".csv"));
         Files.write(bad.get(0), Files.readAllLines(bad.get(0)).subList(0, 3));
         Files.writeString(bad.get(1), Files.readString(bad.get(1)).replace("30.00", "31.00"));
         Files.writeString(bad.get(2), Files.readString(bad.get(2)).replace("(12,2)", "(12,0)"));
@@ -104,8 +115,11 @@ class RestoreTest extends Receivables {
 
         assertThat(fails("restore", "open_ar", "backups"))
                 .contains(
-                        bad.get(0) + " was cut short", bad.get(1) + " was edited", bad.get(2) + " was edited",
-                        bad.get(3) + " has no manifest", bad.get(4) + " is missing");
+                        bad.get(0) + " was cut short",
+                        bad.get(1) + " was edited",
+                        bad.get(2) + " was edited",
+                        bad.get(3) + " has no manifest",
+                        bad.get(4) + " is missing");
 
         assertThat(latest()).containsExactly("2024-09-06|3");
     }
@@ -116,7 +130,8 @@ class RestoreTest extends Receivables {
         write("tidemark.yaml", Files.readString(home.resolve("tidemark.yaml")).replace("open_ar", "open"));
 
         assertThat(fails("restore", "open", "backups")).contains("It has backups of: open_ar.");
-        assertThat(fails("restore", "open", file("2024-09-01", ".csv").toString())).contains("a backup of the load 'open_ar'");
+        assertThat(fails("restore", "open", file("2024-09-01", ".csv").toString()))
+                .contains("a backup of the load 'open_ar'");
         assertThat(fails("restore", "open", "nowhere")).contains("there is no file or folder");
         assertThat(warehouse.value("select to_regclass('snap.open')")).isEqualTo("null");
     }
@@ -126,11 +141,13 @@ class RestoreTest extends Receivables {
         nights("2024-09-01");
         source.execute("alter table receivable add due date default '2024-10-01', alter note type text");
         nights("2024-09-02");
-        List<String> before = warehouse.content("(select invoice_id, note, amount, due, tm_posted_at from snap.open_ar_latest)");
+        List<String> before =
+                warehouse.content("(select invoice_id, note, amount, due, tm_posted_at from snap.open_ar_latest)");
 
         loseTheWarehouse();
         tidemark("restore", "open_ar", "backups");
-        assertThat(warehouse.content("(select invoice_id, note, amount, due, tm_posted_at from snap.open_ar_latest)")).isEqualTo(before);
+        assertThat(warehouse.content("(select invoice_id, note, amount, due, tm_posted_at from snap.open_ar_latest)"))
+                .isEqualTo(before);
         tidemark("verify", "open_ar");
     }
 
@@ -147,7 +164,8 @@ class RestoreTest extends Receivables {
             tidemark("restore", "open_ar", file("2024-09-01", ".csv").toString());
             nights("2024-09-03");
 
-            assertThat(warehouse.rows("select note from snap.open_ar_latest where note is not null order by invoice_id"))
+            assertThat(warehouse.rows(
+                            "select note from snap.open_ar_latest where note is not null order by invoice_id"))
                     .containsExactly("a", "=1+1");
         }
     }

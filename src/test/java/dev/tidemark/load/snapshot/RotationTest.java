@@ -25,7 +25,8 @@ class RotationTest extends Receivables {
         assertThat(backedUpDates()).containsExactly("2024-09-01", "2024-09-04");
 
         clock.set("2024-09-04T02:05:00Z");
-        assertThat(tidemark("plan", "open_ar").out()).contains("a posting for 2024-09-04", "write 1 backup", "delete 1 old one");
+        assertThat(tidemark("plan", "open_ar").out())
+                .contains("a posting for 2024-09-04", "write 1 backup", "delete 1 old one");
         assertThat(files()).hasSize(4);
         tidemark("run", "open_ar");
 
@@ -72,12 +73,15 @@ class RotationTest extends Receivables {
                   open_ar_eu: {kind: snapshot, source: erp, table: receivable, target: snap.eu, %1$s}
                 """.formatted(BACKUP));
         tidemark("run", "open_ar_eu");
-        for (String name : List.of("notes.txt", "open_ar_2020-01-01_old.csv", ".open_ar_eu_2024-09-01_20240901T020000.000000Z.csv.part")) {
+        for (String name : List.of(
+                "notes.txt", "open_ar_2020-01-01_old.csv", ".open_ar_eu_2024-09-01_20240901T020000.000000Z.csv.part")) {
             write("backups/" + name, "mine");
         }
         List<String> others = new ArrayList<>(files());
         nights("2024-09-01");
-        others.add(Files.copy(file("2024-09-01", ".csv"), Path.of(file("2024-09-01", ".csv") + ".bak")).getFileName().toString());
+        others.add(Files.copy(file("2024-09-01", ".csv"), Path.of(file("2024-09-01", ".csv") + ".bak"))
+                .getFileName()
+                .toString());
         write("backups/.open_ar_2024-09-02_20240902T020000.000000Z.csv.part", "left by a killed run");
 
         nights("2024-12-01");
@@ -131,7 +135,8 @@ class RotationTest extends Receivables {
         declare(BACKUP);
         clock.set("2024-09-02T02:00:00Z");
 
-        assertThat(tidemark("run", "open_ar").err()).contains("posting 1 of 2024-09-01 cannot be backed up", "2 of the posting's 3 rows");
+        assertThat(tidemark("run", "open_ar").err())
+                .contains("posting 1 of 2024-09-01 cannot be backed up", "2 of the posting's 3 rows");
 
         assertThat(backedUpDates()).containsExactly("2024-09-02");
     }
@@ -143,11 +148,20 @@ class RotationTest extends Receivables {
         List<String> before = files();
         source.execute("insert into receivable select n, md5(n::text), n from generate_series(4, 20000) n");
         Process full = new ProcessBuilder(
-                        "sh", "-c", "ulimit -f 600 && exec \"$@\"", "sh",
+                        "sh",
+                        "-c",
+                        "ulimit -f 600 && exec \"$@\"",
+                        "sh",
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
-                        "-cp", System.getProperty("java.class.path"), Main.class.getName(),
-                        "run", "open_ar", "--config", home.resolve("tidemark.yaml").toString())
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:-UsePerfData",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "run",
+                        "open_ar",
+                        "--config",
+                        home.resolve("tidemark.yaml").toString())
                 .redirectErrorStream(true)
                 .start();
         String said = new String(full.getInputStream().readAllBytes(), UTF_8);
@@ -176,7 +190,8 @@ class RotationTest extends Receivables {
         for (int night = 0; night < 90; night++) {
             LocalDate date = LocalDate.parse("2024-09-01").plusDays(night);
             // Later each night, so that a backup of seven nights ago is always just over its time.
-            clock.set(Instant.parse(date + "T02:00:00Z").plusSeconds(300L * night).toString());
+            clock.set(
+                    Instant.parse(date + "T02:00:00Z").plusSeconds(300L * night).toString());
             int luck = night >= 30 && night < 42 ? 0 : night >= 60 && night < 69 ? 2 : random.nextInt(10);
             LocalDate expired = date.minusDays(7);
             if (luck == 0) {
@@ -204,7 +219,9 @@ class RotationTest extends Receivables {
                 owed.stream().filter(day -> day.isAfter(expired)).forEach(kept::add);
                 owed.clear();
             }
-            assertThat(backedUpDates()).as("after %s", date).isEqualTo(kept.stream().map(String::valueOf).toList());
+            assertThat(backedUpDates())
+                    .as("after %s", date)
+                    .isEqualTo(kept.stream().map(String::valueOf).toList());
             assertThat(files()).hasSize(2 * kept.size());
         }
         assertThat(latest()).isEqualTo(posted.stream().map(date -> date + "|3").toList());
