@@ -65,6 +65,10 @@ public final class Request {
         return new Request(name, task.verb(), Optional.ofNullable(setup.jobs().get(name)), List.of(step));
     }
 
+    public boolean isPreview() {
+        return preview;
+    }
+
     public List<Step> steps() {
         return steps;
     }

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletionException;
 public final class CommandEngine implements AutoCloseable {
     private final Setup setup;
     private final CompletableFuture<Engine> engine;
+    private boolean alertsOwed;
 
     public CommandEngine(Setup setup) {
         this.setup = setup;
@@ -21,9 +22,10 @@ public final class CommandEngine implements AutoCloseable {
     }
 
     public RunReport run(Request request) {
+        alertsOwed |= !request.isPreview() && !setup.receivers().isEmpty();
         try (Run run = Run.begin(setup, request)) {
             try {
-                return engine.join().serveCommand(run);
+                return engine.join().serve(run);
             } catch (CompletionException e) {
                 run.failed(e);
                 return run.finish();
@@ -31,8 +33,17 @@ public final class CommandEngine implements AutoCloseable {
         }
     }
 
+    /** Alerts go out last, so that neither a later job nor the report waits for a receiver. */
     @Override
     public void close() {
-        engine.thenAccept(Engine::close).exceptionally(neverStarted -> null).join();
+        engine.thenAccept(started -> {
+                    try (started) {
+                        if (alertsOwed) {
+                            Notifier.sendWaiting(setup, started);
+                        }
+                    }
+                })
+                .exceptionally(neverStarted -> null)
+                .join();
     }
 }

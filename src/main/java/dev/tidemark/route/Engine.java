@@ -42,7 +42,6 @@ public final class Engine implements AutoCloseable {
     private final Map<Path, FileTime> userRoutes = new HashMap<>();
     private final ProducerTemplate producer;
     private final Supplier<Setup> setup;
-    private boolean alertsOwed;
 
     /** An engine without MBeans, which only a daemon has time for. */
     Engine(Setup setup) {
@@ -133,12 +132,6 @@ public final class Engine implements AutoCloseable {
         });
     }
 
-    /** Serves a command's run. Its alerts go out when the engine closes, so that no later job waits for a receiver. */
-    RunReport serveCommand(Run run) {
-        alertsOwed |= run.id() != 0;
-        return serve(run);
-    }
-
     /** Sends a run that has begun through the routes, and finishes it. */
     public RunReport serve(Run run) {
         try {
@@ -165,9 +158,6 @@ public final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
-        if (alertsOwed && !setup.get().receivers().isEmpty()) {
-            Notifier.sendWaiting(setup.get(), this);
-        }
         camel.stop();
         laneThreads.shutdown();
     }

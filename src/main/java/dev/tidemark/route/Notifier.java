@@ -6,10 +6,12 @@ import dev.tidemark.daemon.Daemon;
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Faults;
 import dev.tidemark.job.Setup;
+import dev.tidemark.notify.Outage;
 import dev.tidemark.notify.Outbox;
 import dev.tidemark.notify.Receiver;
 import dev.tidemark.notify.Round;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,10 +19,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Starts rounds of {@code routes/notify.yaml}, each on its own thread and connection, so that none waits for another. */
 final class Notifier implements AutoCloseable {
     private static final Duration COMMANDS_PATIENCE = Duration.ofSeconds(30);
+
+    /** A daemon rides out a restart of the warehouse without waking anyone. */
+    private static final Duration LONG_OUTAGE = Duration.ofMinutes(2);
 
     private final Engine engine;
 
@@ -33,6 +39,8 @@ final class Notifier implements AutoCloseable {
         return thread;
     });
 
+    private @Nullable Outage outage;
+
     Notifier(Engine engine) {
         this.engine = engine;
     }
@@ -42,6 +50,8 @@ final class Notifier implements AutoCloseable {
         try (var notifier = new Notifier(engine)) {
             try (Session warehouse = setup.databases().warehouse().connect()) {
                 notifier.start(setup, warehouse, backlog -> backlog.alerts() > 0);
+            } catch (Failure lost) {
+                notifier.tell(setup, new Outage(setup.clock().instant()), lost);
             }
             notifier.threads.shutdown();
             if (!notifier.threads.awaitTermination(COMMANDS_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
@@ -49,8 +59,6 @@ final class Notifier implements AutoCloseable {
                         .line("notify: after " + Words.span(COMMANDS_PATIENCE)
                                 + ", some alerts are left for the daemon or the next run to send.");
             }
-        } catch (Failure failure) {
-            setup.console().line("notify: no alert was sent. " + failure.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -59,12 +67,30 @@ final class Notifier implements AutoCloseable {
     /** What a daemon does again and again. It does not wait for the rounds that it starts. */
     void sendDue(Daemon daemon) {
         Setup setup = daemon.setup();
-        if (!setup.receivers().isEmpty() && !threads.isShutdown()) {
+        if (setup.receivers().isEmpty() || threads.isShutdown()) {
+            return;
+        }
+        try {
             daemon.pool().use(warehouse -> {
                 // A command that read the same file with other variables may have put its own filters in their place.
                 new Outbox(warehouse).subscribe(setup.config(), setup.receivers());
                 start(setup, warehouse, backlog -> backlog.isDue(daemon.now()));
             });
+            outage = null;
+        } catch (Failure lost) {
+            Outage current = outage == null ? new Outage(daemon.now()) : outage;
+            outage = current;
+            if (current.hasLasted(LONG_OUTAGE, daemon.now())) {
+                tell(setup, current, lost);
+            }
+            throw lost;
+        }
+    }
+
+    private void tell(Setup setup, Outage current, Failure why) {
+        Instant now = setup.clock().instant();
+        for (Receiver receiver : current.takeDue(setup.receivers(), now)) {
+            threads.execute(() -> current.tell(receiver, why, now, setup.config().zone(), setup.console()));
         }
     }
 

@@ -213,6 +213,30 @@ class WebhookTest extends AlertScenario {
     }
 
     @Test
+    void aLostWarehouseIsToldToThoseWhoWantFailuresByCommandsAndOnceByADaemon() {
+        notifying(to(hook, "events: run.failed, loads: items"), to(other, "events: 'backup.*'"));
+        Running daemon = daemon();
+        String name = warehouse.value("select current_database()");
+        source.execute("alter database " + name + " allow_connections false");
+        fails("plan", "items");
+        assertThat(hook.tried).isEmpty();
+        fails("run", "nightly");
+        assertThat(hook.got("name")).containsExactly("warehouse.unreachable");
+        assertThat(hook.got("message").get(0)).contains("no connection to warehouse").doesNotContain("password=");
+
+        hook.answer = body -> 503;
+        source.execute("select pg_terminate_backend(pid) from pg_stat_activity where datname = '" + name + "'");
+        eventually(() -> assertThat(daemon.said().toString()).contains("was not told of the lost warehouse"));
+        hook.answer = body -> 200;
+        eventually(() -> assertThat(hook.taken).hasSize(2));
+
+        source.execute("alter database " + name + " allow_connections true");
+        eventually(() -> assertThat(daemon.said().toString()).contains("The daemon is working again."));
+        assertThat(hook.taken).hasSize(2);
+        assertThat(other.tried).isEmpty();
+    }
+
+    @Test
     void badEntriesAreRefusedWithTheirPlaceAndWithoutTheirAddress() {
         notifying(
                 "{events: [run.faild], to: 'https://example.com/s3cr3t'}",

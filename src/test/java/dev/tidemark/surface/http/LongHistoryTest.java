@@ -52,7 +52,7 @@ class LongHistoryTest extends PageScenario {
                 """);
     }
 
-    /** All on the two dates before and of the real run, and one in a hundred failed. */
+    /** Half on the date of the real run and half on the one before. One in a hundred failed. */
     private void addRuns(int runs) {
         warehouse.execute("""
                 insert into tidemark.run (name, is_job, verb, trigger, run_date, date_given, process, state, started_at, ended_at)

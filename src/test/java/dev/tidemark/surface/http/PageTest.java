@@ -32,7 +32,7 @@ class PageTest extends PageScenario {
         source.execute("insert into invoice values (0, -5)");
         fails("run", "nightly");
         assertThat(headline()).isEqualTo("nightly failed");
-        assertThat(text("/")).contains("1 failure.", "no negative totals");
+        assertThat(text("/")).contains("run 2. Nothing else needs you.", "no negative totals");
         assertThat(nights()).containsExactly("succeeded", "failed");
         assertThat(commands("/")).containsExactly("tidemark run nightly --resume");
         assertThat(commands("/runs/2")).isEqualTo(commands("/"));
@@ -42,6 +42,7 @@ class PageTest extends PageScenario {
         tidemark(commands("/").get(0).substring("tidemark ".length()).split(" ", -1));
         assertThat(headline()).isEqualTo("Last night worked");
         assertThat(nights()).containsExactly("succeeded", "recovered");
+        assertThat(text("/")).contains("Failed earlier today, and succeeded since: nightly.");
         assertThat(text("/runs/2")).contains("Run 3 came after it");
         assertThat(commands("/runs/2")).isEmpty();
         assertThat(all("class=\"name\" href=\"/runs/(\\d+)", get("/jobs/nightly?date=2024-09-09"))).containsExactly("3", "2");

@@ -12,6 +12,11 @@ import java.util.List;
  * @param moved the share that is there or in the queue
  */
 record Backfill(String name, String link, long percent, String loaded, String moved, String summary) {
+    /** A load is incomplete while this holds, but becomes whole by itself. */
+    static boolean isUnderWay(Overview.LoadView load) {
+        return !of(List.of(load), false).isEmpty();
+    }
+
     /** One for each of these loads whose backfill is under way, or if wanted, has ended. */
     static List<Backfill> of(List<Overview.LoadView> loads, boolean alsoEnded) {
         List<Backfill> backfills = new ArrayList<>();

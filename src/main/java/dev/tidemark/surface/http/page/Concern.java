@@ -10,6 +10,11 @@ import java.util.List;
  * @param link where to see more, or empty
  */
 record Concern(String state, String title, String aside, String link, List<Commands.Advice> advice) {
+    /** For under a headline that says as much. */
+    Concern untitled() {
+        return new Concern(state, "", "", link, advice);
+    }
+
     boolean isFailure() {
         return state.equals("failed");
     }

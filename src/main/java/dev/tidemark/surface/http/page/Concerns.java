@@ -117,8 +117,7 @@ final class Concerns {
                             .orElse(""),
                     "run " + name);
         }
-        // A backfill under way makes a load whole by itself.
-        if (load.incomplete() != null && Backfill.of(List.of(load), false).isEmpty()) {
+        if (load.incomplete() != null && !Backfill.isUnderWay(load)) {
             add("warning", name + " is incomplete", "", link, load.incomplete(), "");
         }
         if (load.position().equals(Overview.UNKNOWN)) {

@@ -29,7 +29,7 @@ record JobPage(
         List<StepRow> steps,
         RunList runs) {
 
-    record Length(String state, String title, String link, String y) {}
+    record Length(String day, String state, String title, String link, String y) {}
 
     record StepRow(String name, String link, List<NightGrid.Cell> cells) {}
 
@@ -68,6 +68,7 @@ record JobPage(
     private static Length length(Look look, RunHistory.Run run, Duration longest) {
         Duration took = took(look, run);
         return new Length(
+                String.valueOf(run.date().getDayOfMonth()),
                 run.state(),
                 look.display().moment(run.startedAt()).brief() + ": " + run.state() + " " + Display.span(took),
                 Display.runLink(run.id()),

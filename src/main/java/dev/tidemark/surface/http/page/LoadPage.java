@@ -22,6 +22,7 @@ record LoadPage(
         List<EventList.Line> events) {
 
     private static final int BARS = 60;
+    private static final int FEWEST_SLOTS = 20;
     private static final int MONTHS = 4;
     private static final int LINES = 12;
 
@@ -35,7 +36,7 @@ record LoadPage(
         List<RunHistory.Step> newest = new ArrayList<>(steps);
         Collections.reverse(newest);
         return new LoadPage(
-                LoadRow.of(look, overview.loads().get(0), Chart.of(steps, BARS, look.display())),
+                LoadRow.of(look, overview.loads().get(0), Chart.of(steps, Math.max(FEWEST_SLOTS, steps.size()), look.display())),
                 load.definition().source().map(Database::name).orElse(""),
                 look.setup().jobs().values().stream()
                         .filter(job -> job.loads().contains(load))

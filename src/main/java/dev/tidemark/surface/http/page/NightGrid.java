@@ -31,7 +31,12 @@ record NightGrid(List<Column> columns, List<JobRow> jobs) {
             Optional<Display.Moment> last,
             String took,
             boolean paused,
-            Optional<Display.Moment> next) {}
+            Optional<Display.Moment> next) {
+
+        boolean recoveredToday() {
+            return cells.get(cells.size() - 1).state().equals("recovered");
+        }
+    }
 
     static NightGrid read(Look look, List<Overview.JobView> jobs) {
         LocalDate today = look.display().today();

@@ -2,13 +2,16 @@ package dev.tidemark.surface.http.page;
 
 import dev.tidemark.Words;
 import dev.tidemark.job.Overview;
+import dev.tidemark.load.snapshot.SnapshotLoad;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * The front page. Its headline answers whether last night worked.
@@ -30,7 +33,12 @@ record OverviewPage(
 
     private static final int BARS = 20;
     private static final int MONTHS = 2;
-    private static final int EVENTS = 8;
+    private static final int EVENTS = 6;
+
+    /** With more of either, the tables would be pushed out of sight. Each has its own page. */
+    private static final int MOST_CONCERNS = 6;
+
+    private static final int MOST_CALENDARS = 4;
 
     record Figure(String label, String value, String aside) {}
 
@@ -40,18 +48,19 @@ record OverviewPage(
         Overview overview = Overview.read(look.setup(), look.warehouse());
         List<Concern> concerns = new Concerns(look).ofDaemon(trouble).of(overview).list();
         Map<String, List<RunHistory.Step>> steps = look.history().stepsOf(look.setup().loads().keySet(), BARS);
+        NightGrid nights = NightGrid.read(look, overview.jobs());
+        List<LoadRow> loads = overview.loads().stream()
+.map(load -> LoadRow.of(look, load, Chart.of(steps.getOrDefault(load.name(), List.of()), BARS, look.display()))).toList();
         Verdict verdict = verdict(overview, concerns, look.display());
         return new OverviewPage(
                 verdict.state(),
                 verdict.headline(),
-                summary(overview, concerns),
-                figures(look, overview),
-                concerns,
-                NightGrid.read(look, overview.jobs()),
-                overview.loads().stream()
-                        .map(load -> LoadRow.of(look, load, Chart.of(steps.getOrDefault(load.name(), List.of()), BARS, look.display())))
-                        .toList(),
-                Calendar.of(look, look.setup().loads().values(), MONTHS),
+                summary(nights, concerns),
+                figures(overview, loads),
+                concerns.size() == 1 ? List.of(concerns.get(0).untitled()) : concerns.stream().limit(MOST_CONCERNS).toList(),
+                nights,
+                loads,
+                Calendar.of(look, look.setup().loads().values().stream().filter(SnapshotLoad.class::isInstance).limit(MOST_CALENDARS).toList(), MONTHS),
                 Backfill.of(overview.loads(), false),
                 overview.overrides().stream().map(override -> OverrideRow.of(look, override)).toList(),
                 EventList.notable(look, EVENTS));
@@ -93,20 +102,29 @@ record OverviewPage(
                 : jobs;
     }
 
-    private static String summary(Overview overview, List<Concern> concerns) {
-        long unrun = overview.jobs().stream().filter(job -> job.last() == null).count();
-        String waiting = unrun == 0 ? "" : " " + Words.count(unrun, "job") + (unrun == 1 ? " has" : " have") + " not run yet.";
+    private static String summary(NightGrid nights, List<Concern> concerns) {
+        if (concerns.size() == 1) {
+            String aside = concerns.get(0).aside();
+            return (aside.isEmpty() ? "" : StringUtils.capitalize(aside) + ". ") + "Nothing else needs you.";
+        }
         if (concerns.isEmpty()) {
-            return "Nothing needs you." + waiting;
+            return "Nothing needs you." + naming(nights, "Failed earlier today, and succeeded since", NightGrid.JobRow::recoveredToday)
+                    + naming(nights, "Not run yet", job -> job.last().isEmpty());
         }
         long failures = concerns.stream().filter(Concern::isFailure).count();
         long warnings = concerns.size() - failures;
         return (failures == 0 ? "No failure" : Words.count(failures, "failure"))
-                + (warnings == 0 ? "" : (failures == 0 ? ", but " : " and ") + Words.count(warnings, "warning")) + "." + waiting;
+                + (warnings == 0 ? "." : (failures == 0 ? ", but " : " and ") + Words.count(warnings, "warning") + ".")
+                + (concerns.size() > MOST_CONCERNS ? " The first " + MOST_CONCERNS + " are here, and all are in the tables below." : "");
     }
 
-    private static List<Figure> figures(Look look, Overview overview) {
-        long good = overview.loads().stream().filter(load -> load.state().equals("ok") || load.state().equals("running")).count();
+    private static String naming(NightGrid nights, String words, Predicate<NightGrid.JobRow> which) {
+        List<String> names = nights.jobs().stream().filter(which).map(NightGrid.JobRow::name).toList();
+        return names.isEmpty() ? "" : " " + words + ": " + (names.size() > 3 ? Words.count(names.size(), "job") : String.join(", ", names)) + ".";
+    }
+
+    private static List<Figure> figures(Overview overview, List<LoadRow> loads) {
+        long good = loads.stream().filter(load -> List.of("ok", "running", "backfilling").contains(load.state())).count();
         long written = overview.loads().stream()
                 .map(Overview.LoadView::last)
                 .filter(Objects::nonNull)
