@@ -33,8 +33,10 @@ public final class Outage {
     /** Those that are to be told now. Each counts as being tried from here on. */
     public List<Receiver> takeDue(List<Receiver> receivers, Instant now) {
         List<Receiver> due = receivers.stream()
-                .filter(one -> one.filters.stream().anyMatch(filter -> filter.events().contains(Event.RUN_FAILED.label())))
-                .filter(one -> !nextTry.getOrDefault(one.channel.identity(), Instant.MIN).isAfter(now))
+                .filter(one ->
+                        one.filters.stream().anyMatch(filter -> filter.events().contains(Event.RUN_FAILED.label())))
+                .filter(one -> !nextTry.getOrDefault(one.channel.identity(), Instant.MIN)
+                        .isAfter(now))
                 .toList();
         due.forEach(one -> nextTry.put(one.channel.identity(), Instant.MAX));
         return due;
@@ -43,7 +45,8 @@ public final class Outage {
     public void tell(Receiver receiver, Failure why, Instant now, ZoneId zone, Console console) {
         String message = "since " + Times.clock(since, zone) + ", no load can run: " + why.getMessage();
         try {
-            receiver.channel.send(new Events.Logged(0, now, "warehouse.unreachable", "error", null, null, message, "{}"), zone);
+            receiver.channel.send(
+                    new Events.Logged(0, now, "warehouse.unreachable", "error", null, null, message, "{}"), zone);
         } catch (Undelivered undelivered) {
             nextTry.put(receiver.channel.identity(), now.plus(BETWEEN_TRIES));
             console.line(receiver + " was not told of the lost warehouse: " + undelivered.getMessage() + ".");

@@ -90,7 +90,8 @@ final class Notifier implements AutoCloseable {
     private void tell(Setup setup, Outage current, Failure why) {
         Instant now = setup.clock().instant();
         for (Receiver receiver : current.takeDue(setup.receivers(), now)) {
-            threads.execute(() -> current.tell(receiver, why, now, setup.config().zone(), setup.console()));
+            threads.execute(
+                    () -> current.tell(receiver, why, now, setup.config().zone(), setup.console()));
         }
     }
 

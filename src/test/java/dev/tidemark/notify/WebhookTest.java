@@ -222,7 +222,9 @@ class WebhookTest extends AlertScenario {
         assertThat(hook.tried).isEmpty();
         fails("run", "nightly");
         assertThat(hook.got("name")).containsExactly("warehouse.unreachable");
-        assertThat(hook.got("message").get(0)).contains("no connection to warehouse").doesNotContain("password=");
+        assertThat(hook.got("message").get(0))
+                .contains("no connection to warehouse")
+                .doesNotContain("password=");
 
         hook.answer = body -> 503;
         source.execute("select pg_terminate_backend(pid) from pg_stat_activity where datname = '" + name + "'");

@@ -20,10 +20,12 @@ final class Gate {
 
     Optional<Reply> refusal(Headers request) {
         if (token.isPresent()) {
-            return MessageDigest.isEqual(offered(request).getBytes(UTF_8), token.get().getBytes(UTF_8))
+            return MessageDigest.isEqual(
+                            offered(request).getBytes(UTF_8), token.get().getBytes(UTF_8))
                     ? Optional.empty()
-                    : Optional.of(Reply.text(401, "This needs the token: as a bearer token, or as the password of any user.")
-                            .with("WWW-Authenticate", "Basic realm=\"Tidemark\""));
+                    : Optional.of(
+                            Reply.text(401, "This needs the token: as a bearer token, or as the password of any user.")
+                                    .with("WWW-Authenticate", "Basic realm=\"Tidemark\""));
         }
         // A web site can point a name of its own at 127.0.0.1, and a browser would then let it read the page.
         String host = Objects.requireNonNullElse(request.getFirst("Host"), "localhost");
@@ -33,7 +35,8 @@ final class Gate {
     }
 
     private static String offered(Headers request) {
-        String[] words = Objects.requireNonNullElse(request.getFirst("Authorization"), "").split(" +", 2);
+        String[] words = Objects.requireNonNullElse(request.getFirst("Authorization"), "")
+                .split(" +", 2);
         if (words.length < 2) {
             return "";
         }

@@ -64,7 +64,8 @@ public final class HttpService implements Service {
             bound.createContext("/", new Site(daemon, new Gate(where.token())));
             bound.start();
             server = bound;
-            daemon.log("The page is at http://" + where.host() + ":" + bound.getAddress().getPort() + "/");
+            daemon.log("The page is at http://" + where.host() + ":"
+                    + bound.getAddress().getPort() + "/");
         } catch (IOException e) {
             if (!complained) {
                 daemon.log("The page cannot be served at " + where + " (" + e.getMessage()

@@ -1,6 +1,5 @@
 package dev.tidemark.surface.http;
 
-import dev.tidemark.control.Schedules;
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Overview;
 import dev.tidemark.job.Setup;
@@ -12,7 +11,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Prometheus's text format. All are gauges read from the warehouse, so every daemon gives the same, also after a restart. */
@@ -21,8 +19,16 @@ final class Metrics {
 
     private Metrics(boolean healthy) {
         gauge("up", "1 when the daemon can do its work, as /health says.", "", healthy);
-        gauge("heap_used_bytes", "The daemon's heap in use.", "", ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-        gauge("threads", "The daemon's threads.", "", ManagementFactory.getThreadMXBean().getThreadCount());
+        gauge(
+                "heap_used_bytes",
+                "The daemon's heap in use.",
+                "",
+                ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+        gauge(
+                "threads",
+                "The daemon's threads.",
+                "",
+                ManagementFactory.getThreadMXBean().getThreadCount());
     }
 
     static String withoutWarehouse() {
@@ -32,12 +38,21 @@ final class Metrics {
     static String of(Setup setup, Session warehouse, boolean healthy) {
         var metrics = new Metrics(healthy);
         Overview overview = Overview.read(setup, warehouse);
-        Map<String, Instant> succeeded = new RunHistory(warehouse).lastSuccesses(setup.jobs().keySet());
+        Map<String, Instant> succeeded =
+                new RunHistory(warehouse).lastSuccesses(setup.jobs().keySet());
         overview.jobs().forEach(job -> metrics.job(job, succeeded.get(job.name())));
         overview.loads().forEach(metrics::load);
-        metrics.gauge("overrides_waiting", "Overrides that wait for a run.", "", overview.overrides().size());
+        metrics.gauge(
+                "overrides_waiting",
+                "Overrides that wait for a run.",
+                "",
+                overview.overrides().size());
         for (Outbox.Backlog backlog : new Outbox(warehouse).backlogs(setup.receivers())) {
-            metrics.gauge("alerts_waiting", "Alerts that a receiver has not taken yet.", label("receiver", backlog.receiver().toString()), backlog.alerts());
+            metrics.gauge(
+                    "alerts_waiting",
+                    "Alerts that a receiver has not taken yet.",
+                    label("receiver", backlog.receiver().toString()),
+                    backlog.alerts());
         }
         return metrics.toString();
     }
@@ -54,7 +69,11 @@ final class Metrics {
         last("load", labels, load.last(), load.succeededAt());
         gauge("load_stale", "1 when its last good run is older than fresh_within.", labels, load.stale());
         if (!load.position().equals(Overview.UNKNOWN)) {
-            gauge("load_incomplete", "1 when a target lacks what no run will bring by itself.", labels, load.incomplete() != null);
+            gauge(
+                    "load_incomplete",
+                    "1 when a target lacks what no run will bring by itself.",
+                    labels,
+                    load.incomplete() != null);
             gauge("load_backlog", "The keys, run IDs, files or backups that wait.", labels, load.backlog());
         }
     }
@@ -62,12 +81,28 @@ final class Metrics {
     private void last(String subject, String labels, Overview.@Nullable Last last, @Nullable Instant succeededAt) {
         String state = last == null ? "" : last.state();
         gauge(subject + "_running", "1 while it runs.", labels, state.equals("running"));
-        gauge(subject + "_failed", "1 when its last run failed or was interrupted.", labels, state.equals("failed") || state.equals("interrupted"));
-        gauge(subject + "_last_success_timestamp_seconds", "When its last good run ended; 0 if it has had none.", labels, succeededAt == null ? 0 : succeededAt.getEpochSecond());
+        gauge(
+                subject + "_failed",
+                "1 when its last run failed or was interrupted.",
+                labels,
+                state.equals("failed") || state.equals("interrupted"));
+        gauge(
+                subject + "_last_success_timestamp_seconds",
+                "When its last good run ended; 0 if it has had none.",
+                labels,
+                succeededAt == null ? 0 : succeededAt.getEpochSecond());
         if (last != null && last.endedAt() != null) {
             long millis = Duration.between(last.startedAt(), last.endedAt()).toMillis();
-            gauge(subject + "_last_run_duration_seconds", "How long its last run took.", labels, BigDecimal.valueOf(millis, 3));
-            gauge(subject + "_last_run_rows_written", "The rows that its last run inserted, updated or deleted.", labels, last.rowsWritten());
+            gauge(
+                    subject + "_last_run_duration_seconds",
+                    "How long its last run took.",
+                    labels,
+                    BigDecimal.valueOf(millis, 3));
+            gauge(
+                    subject + "_last_run_rows_written",
+                    "The rows that its last run inserted, updated or deleted.",
+                    labels,
+                    last.rowsWritten());
         }
     }
 
@@ -77,7 +112,9 @@ final class Metrics {
 
     private void gauge(String name, String help, String labels, Number value) {
         String full = "tidemark_" + name;
-        families.computeIfAbsent(full, unused -> new StringBuilder("# HELP " + full + " " + help + "\n# TYPE " + full + " gauge\n"))
+        families.computeIfAbsent(
+                        full,
+                        unused -> new StringBuilder("# HELP " + full + " " + help + "\n# TYPE " + full + " gauge\n"))
                 .append(full + (labels.isEmpty() ? "" : "{" + labels + "}") + " " + value + "\n");
     }
 

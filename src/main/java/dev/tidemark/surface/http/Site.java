@@ -99,7 +99,8 @@ final class Site implements HttpHandler {
         Setup setup = daemon.setup();
         String text;
         try {
-            text = read(warehouse -> Metrics.of(setup, warehouse, daemon.trouble().isEmpty()));
+            text = read(
+                    warehouse -> Metrics.of(setup, warehouse, daemon.trouble().isEmpty()));
         } catch (Failure unreadable) {
             text = Metrics.withoutWarehouse();
         }

@@ -18,7 +18,8 @@ class BrowserTest extends PageScenario {
     /** One story, since starting the browser takes longer than all the rest. */
     @Test
     void anOperatorFindsTheFaultCopiesTheCommandAndSeesItMended() throws IOException {
-        configure(ANY_PORT + LOADS + "jobs:\n  nightly: {steps: [invoices, {sql: 'select name::int from dim.customer'}]}\n");
+        configure(ANY_PORT + LOADS
+                + "jobs:\n  nightly: {steps: [invoices, {sql: 'select name::int from dim.customer'}]}\n");
         source.execute("update customer set name = '" + MARKUP + "'");
         tidemark("run", "customers");
         fails("run", "nightly");
@@ -29,8 +30,10 @@ class BrowserTest extends PageScenario {
             browser.attach(profile);
             browser.open(site);
             assertThat(browser.evaluate("document.title")).isEqualTo("nightly failed · Tidemark");
-            assertThat(browser.evaluate("document.querySelector('.concern').innerText")).contains(MARKUP);
-            assertThat(browser.evaluate("document.querySelectorAll('main img').length")).isEqualTo("0");
+            assertThat(browser.evaluate("document.querySelector('.concern').innerText"))
+                    .contains(MARKUP);
+            assertThat(browser.evaluate("document.querySelectorAll('main img').length"))
+                    .isEqualTo("0");
 
             followsTheSystemsThemeUntilToldOtherwise();
             copiesTheCommand();
@@ -70,7 +73,9 @@ class BrowserTest extends PageScenario {
     }
 
     private void prefer(String scheme) {
-        browser.call("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+        browser.call(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
     }
 
     private void copiesTheCommand() {
@@ -85,7 +90,9 @@ class BrowserTest extends PageScenario {
 
     private void fitsADeskAndAPhone() {
         for (int width : List.of(390, 1280)) {
-            browser.call("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+            browser.call(
+                    "Emulation.setDeviceMetricsOverride",
+                    Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
             for (String path : List.of("/", "/jobs/nightly", "/loads/invoices", "/runs/2", "/runs", "/events")) {
                 browser.open(site.resolve(path));
                 assertThat(Integer.parseInt(browser.evaluate("document.documentElement.scrollWidth")))

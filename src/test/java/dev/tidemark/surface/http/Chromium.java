@@ -64,8 +64,11 @@ final class Chromium implements AutoCloseable {
                 .newWebSocketBuilder()
                 .buildAsync(URI.create("ws://127.0.0.1:" + place.get(0) + place.get(1)), new Listener())
                 .join();
-        JsonNode target = call("Target.createTarget", Map.of("url", "about:blank")).get("targetId");
-        tab = call("Target.attachToTarget", Map.of("targetId", target, "flatten", true)).get("sessionId").asText();
+        JsonNode target =
+                call("Target.createTarget", Map.of("url", "about:blank")).get("targetId");
+        tab = call("Target.attachToTarget", Map.of("targetId", target, "flatten", true))
+                .get("sessionId")
+                .asText();
         List.of("Log", "Runtime", "Network").forEach(domain -> call(domain + ".enable", Map.of()));
     }
 
@@ -73,15 +76,18 @@ final class Chromium implements AutoCloseable {
         int id = answers.size() + 1;
         var answer = new CompletableFuture<JsonNode>();
         answers.put(id, answer);
-        var message = JSON.createObjectNode().put("id", id).put("method", method).putPOJO("params", parameters);
-        socket.sendText((tab == null ? message : message.put("sessionId", tab)).toString(), true).join();
+        var message =
+                JSON.createObjectNode().put("id", id).put("method", method).putPOJO("params", parameters);
+        socket.sendText((tab == null ? message : message.put("sessionId", tab)).toString(), true)
+                .join();
         JsonNode reply = answer.orTimeout(60, TimeUnit.SECONDS).join();
         Assertions.assertThat(reply.has("result")).as("%s", reply).isTrue();
         return reply.get("result");
     }
 
     String evaluate(String script) {
-        JsonNode result = call("Runtime.evaluate", Map.of("expression", script, "userGesture", true, "awaitPromise", true));
+        JsonNode result =
+                call("Runtime.evaluate", Map.of("expression", script, "userGesture", true, "awaitPromise", true));
         Assertions.assertThat(result.has("exceptionDetails")).as("%s", result).isFalse();
         return result.at("/result/value").asText();
     }
@@ -92,8 +98,8 @@ final class Chromium implements AutoCloseable {
     }
 
     void awaitPage(URI page) {
-        PageScenario.eventually(() ->
-                Assertions.assertThat(evaluate("location + ' ' + document.readyState")).isEqualTo(page + " complete"));
+        PageScenario.eventually(() -> Assertions.assertThat(evaluate("location + ' ' + document.readyState"))
+                .isEqualTo(page + " complete"));
     }
 
     @Override
@@ -124,8 +130,10 @@ final class Chromium implements AutoCloseable {
         private void receive(JsonNode message) {
             switch (message.path("method").asText()) {
                 case "" -> answers.get(message.get("id").asInt()).complete(message);
-                case "Log.entryAdded", "Runtime.exceptionThrown" -> complaints.add(message.get("params").toString());
-                case "Network.requestWillBeSent" -> requested.add(message.at("/params/request/url").asText());
+                case "Log.entryAdded", "Runtime.exceptionThrown" ->
+                    complaints.add(message.get("params").toString());
+                case "Network.requestWillBeSent" ->
+                    requested.add(message.at("/params/request/url").asText());
                 default -> {}
             }
         }

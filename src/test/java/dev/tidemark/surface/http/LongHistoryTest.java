@@ -18,15 +18,26 @@ import org.junit.jupiter.api.Test;
 /** Counts the rows that PostgreSQL visits for each page, which unlike a time is the same on a busy machine. */
 class LongHistoryTest extends PageScenario {
     private static final List<String> PATHS = List.of(
-            "/", "/runs", "/runs?failed", "/runs/1", "/events", "/events?problems", "/jobs/nightly", "/jobs/rare",
-            "/jobs/never", "/jobs/nightly?date=2024-09-08", "/loads/invoices", "/loads/customers");
+            "/",
+            "/runs",
+            "/runs?failed",
+            "/runs/1",
+            "/events",
+            "/events?problems",
+            "/jobs/nightly",
+            "/jobs/rare",
+            "/jobs/never",
+            "/jobs/nightly?date=2024-09-08",
+            "/loads/invoices",
+            "/loads/customers");
 
     @Test
     void noPageReadsMoreAfterTenThousandRuns() {
         clock.set("2024-09-08T02:00:00Z");
         configure(LOADS + NIGHTLY + "  rare: {steps: [customers]}\n  never: {steps: [customers]}\n");
         tidemark("run", "rare");
-        try (Setup setup = Setup.read(new YamlFile(home.resolve("tidemark.yaml"), environment), Main.parts(), clock, null);
+        try (Setup setup = Setup.read(
+                        new YamlFile(home.resolve("tidemark.yaml"), environment), Main.parts(), clock, null);
                 Session session = setup.open()) {
             addRuns(10_000);
             Map<String, Function<Session, String>> readers = new LinkedHashMap<>();

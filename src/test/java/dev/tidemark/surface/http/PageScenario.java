@@ -55,7 +55,9 @@ abstract class PageScenario extends Scenario {
     }
 
     static URI addressOf(Running daemon) {
-        List<String> addresses = all("The page is at (\\S+)", daemon.awaitSaying("The page is at").said().toString());
+        List<String> addresses = all(
+                "The page is at (\\S+)",
+                daemon.awaitSaying("The page is at").said().toString());
         return URI.create(addresses.get(addresses.size() - 1));
     }
 
@@ -80,7 +82,8 @@ abstract class PageScenario extends Scenario {
 
     /** What a page says, without its markup and with single blanks. */
     String text(String path) {
-        return StringEscapeUtils.unescapeHtml4(get(path).replaceAll("<[^>]*>", " ").replaceAll("\\s+", " "));
+        return StringEscapeUtils.unescapeHtml4(
+                get(path).replaceAll("<[^>]*>", " ").replaceAll("\\s+", " "));
     }
 
     String headline() {

@@ -36,7 +36,9 @@ class PageTest extends PageScenario {
         assertThat(nights()).containsExactly("succeeded", "failed");
         assertThat(commands("/")).containsExactly("tidemark run nightly --resume");
         assertThat(commands("/runs/2")).isEqualTo(commands("/"));
-        assertThat(text("/runs/2")).contains("customers skipped", "check.failed", "run.failed").doesNotContain("run.succeeded");
+        assertThat(text("/runs/2"))
+                .contains("customers skipped", "check.failed", "run.failed")
+                .doesNotContain("run.succeeded");
 
         source.execute("delete from invoice where id = 0");
         tidemark(commands("/").get(0).substring("tidemark ".length()).split(" ", -1));
@@ -45,8 +47,10 @@ class PageTest extends PageScenario {
         assertThat(text("/")).contains("Failed earlier today, and succeeded since: nightly.");
         assertThat(text("/runs/2")).contains("Run 3 came after it");
         assertThat(commands("/runs/2")).isEmpty();
-        assertThat(all("class=\"name\" href=\"/runs/(\\d+)", get("/jobs/nightly?date=2024-09-09"))).containsExactly("3", "2");
-        assertThat(all("class=\"name\" href=\"/runs/(\\d+)", get("/runs?failed"))).containsExactly("2");
+        assertThat(all("class=\"name\" href=\"/runs/(\\d+)", get("/jobs/nightly?date=2024-09-09")))
+                .containsExactly("3", "2");
+        assertThat(all("class=\"name\" href=\"/runs/(\\d+)", get("/runs?failed")))
+                .containsExactly("2");
 
         clock.advance(Duration.ofDays(2));
         assertThat(headline()).isEqualTo("invoices is stale");
@@ -58,9 +62,19 @@ class PageTest extends PageScenario {
         clock.set("2024-09-08T01:00:00Z");
         configure(ANY_PORT + LOADS + "jobs:\n  nightly: {schedule: '0 2 * * *', agent: dmz, steps: [invoices]}\n");
         tidemark("run", "nightly");
-        tidemark("override", "set", "nightly", "--from", "2024-09-01", "--before", "2024-09-02", "--reason", "late bookings");
+        tidemark(
+                "override",
+                "set",
+                "nightly",
+                "--from",
+                "2024-09-01",
+                "--before",
+                "2024-09-02",
+                "--reason",
+                "late bookings");
         serve();
-        assertThat(text("/")).contains("Override of invoices waits for nightly 2024-09-01 up to 2024-09-02", "late bookings");
+        assertThat(text("/"))
+                .contains("Override of invoices waits for nightly 2024-09-01 up to 2024-09-02", "late bookings");
 
         clock.advance(Duration.ofHours(1));
         eventually(() -> assertThat(warehouse.count("tidemark.queue")).isOne());
@@ -75,7 +89,8 @@ class PageTest extends PageScenario {
 
     @Test
     void aRunShowsWhileItRunsAndAsInterruptedOnceItsProcessIsGone() {
-        configure(ANY_PORT + LOADS + "jobs:\n  nightly: {retries: 0, steps: [{sql: select pg_advisory_xact_lock(1)}]}\n");
+        configure(
+                ANY_PORT + LOADS + "jobs:\n  nightly: {retries: 0, steps: [{sql: select pg_advisory_xact_lock(1)}]}\n");
         serve();
         warehouse.execute("select pg_advisory_lock(1)");
         Running run = start("run", "nightly");
@@ -143,7 +158,9 @@ class PageTest extends PageScenario {
             assertThat(body).doesNotContain("<img src=x");
             all("(?:href|src)=\"([^\"]*)\"", body).stream().filter(seen::add).forEach(waiting::add);
         }
-        assertThat(seen).allMatch(link -> link.startsWith("/")).contains("/loads/gr%C3%B6%C3%9Fe", "/runs/1", "/events?problems");
+        assertThat(seen)
+                .allMatch(link -> link.startsWith("/"))
+                .contains("/loads/gr%C3%B6%C3%9Fe", "/runs/1", "/events?problems");
         assertThat(text("/")).contains("dw.\"" + markup + "\"", markup + ".csv", ": " + markup);
     }
 
@@ -152,9 +169,12 @@ class PageTest extends PageScenario {
         configure(ANY_PORT + LOADS);
         tidemark("run", "customers");
         serve();
-        assertThat(offered("Bad. To set it aside: tidemark skip customers --run-id 7")).containsExactly("tidemark skip customers --run-id 7");
-        assertThat(offered("Type: tidemark capture install customers")).containsExactly("tidemark capture install customers");
-        assertThat(offered("To mend: tidemark reload invoices --from 2024-09-08T14:00+02:00")).hasSize(1);
+        assertThat(offered("Bad. To set it aside: tidemark skip customers --run-id 7"))
+                .containsExactly("tidemark skip customers --run-id 7");
+        assertThat(offered("Type: tidemark capture install customers"))
+                .containsExactly("tidemark capture install customers");
+        assertThat(offered("To mend: tidemark reload invoices --from 2024-09-08T14:00+02:00"))
+                .hasSize(1);
         assertThat(offered("bad value: tidemark run customers; echo x")).isEmpty();
         assertThat(offered("bad value: tidemark run customers $(echo x)")).isEmpty();
         assertThat(offered("bad value: tidemark run elsewhere")).isEmpty();

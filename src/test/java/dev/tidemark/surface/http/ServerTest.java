@@ -25,13 +25,18 @@ class ServerTest extends PageScenario {
     /** The usual client refuses to set this header. */
     private String statusAs(String host) throws IOException {
         try (var socket = new Socket(site.getHost(), site.getPort())) {
-            socket.getOutputStream().write(("GET / HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n").getBytes(UTF_8));
+            socket.getOutputStream()
+                    .write(("GET / HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n").getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8).substring(9, 12);
         }
     }
 
     private String read(String yaml) {
-        try (Setup setup = Setup.read(new YamlFile(write("read.yaml", "warehouse: embedded\n" + yaml), environment), Main.parts(), clock, null)) {
+        try (Setup setup = Setup.read(
+                new YamlFile(write("read.yaml", "warehouse: embedded\n" + yaml), environment),
+                Main.parts(),
+                clock,
+                null)) {
             return setup.http().map(Object::toString).orElse("off");
         }
     }
@@ -65,13 +70,18 @@ class ServerTest extends PageScenario {
             assertThat(statusAs(foreign)).as(foreign).isEqualTo("403");
         }
         for (String method : List.of("POST", "PUT", "DELETE")) {
-            assertThat(send(HttpRequest.newBuilder(site).method(method, HttpRequest.BodyPublishers.noBody())).statusCode()).isEqualTo(405);
+            assertThat(send(HttpRequest.newBuilder(site).method(method, HttpRequest.BodyPublishers.noBody()))
+                            .statusCode())
+                    .isEqualTo(405);
         }
-        assertThat(send(HttpRequest.newBuilder(site).method("HEAD", HttpRequest.BodyPublishers.noBody())).statusCode()).isEqualTo(200);
+        assertThat(send(HttpRequest.newBuilder(site).method("HEAD", HttpRequest.BodyPublishers.noBody()))
+                        .statusCode())
+                .isEqualTo(200);
         assertThat(ask("/").headers().firstValue("Content-Security-Policy").orElseThrow())
                 .startsWith("default-src 'none'")
                 .doesNotContain("unsafe", "*");
-        for (String nowhere : List.of("/nope", "/frame.html", "/runs/9", "/runs/x", "/runs?before=-1", "/jobs/%3Cb%3E", "/loads/invoice")) {
+        for (String nowhere : List.of(
+                "/nope", "/frame.html", "/runs/9", "/runs/x", "/runs?before=-1", "/jobs/%3Cb%3E", "/loads/invoice")) {
             HttpResponse<String> answer = ask(nowhere);
             assertThat(answer.statusCode()).as(nowhere).isEqualTo(404);
             assertThat(answer.body()).contains("Nothing here").doesNotContain("<b>");
@@ -86,18 +96,22 @@ class ServerTest extends PageScenario {
         String basic = "Basic " + Base64.getEncoder().encodeToString(("anyone:" + TOKEN).getBytes(UTF_8));
         for (String path : List.of("/", "/metrics", "/health", "/page.css", "/nope")) {
             assertThat(ask(path).statusCode()).isEqualTo(401);
-            assertThat(ask(path, "Authorization", "Bearer " + TOKEN + "x").statusCode()).isEqualTo(401);
+            assertThat(ask(path, "Authorization", "Bearer " + TOKEN + "x").statusCode())
+                    .isEqualTo(401);
             assertThat(ask(path, "Authorization", "Basic !").statusCode()).isEqualTo(401);
             assertThat(ask(path, "Authorization", basic).statusCode()).isNotEqualTo(401);
-            assertThat(ask(path, "Authorization", "Bearer " + TOKEN).statusCode()).isNotEqualTo(401);
+            assertThat(ask(path, "Authorization", "Bearer " + TOKEN).statusCode())
+                    .isNotEqualTo(401);
         }
         assertThat(daemon.said() + ask("/", "Authorization", basic).body()).doesNotContain(TOKEN);
 
         configure("http: {address: '127.0.0.1:0', token: another-token-altogether}\n" + LOADS);
-        eventually(() -> assertThat(all("(The page is at)", daemon.said().toString())).hasSize(2));
+        eventually(() ->
+                assertThat(all("(The page is at)", daemon.said().toString())).hasSize(2));
         site = addressOf(daemon);
         assertThat(ask("/", "Authorization", basic).statusCode()).isEqualTo(401);
-        assertThat(ask("/", "Authorization", "Bearer another-token-altogether").statusCode()).isEqualTo(200);
+        assertThat(ask("/", "Authorization", "Bearer another-token-altogether").statusCode())
+                .isEqualTo(200);
     }
 
     @Test
@@ -120,15 +134,22 @@ class ServerTest extends PageScenario {
     void aLostWarehouseShowsEverywhereAndNoPasswordAnywhere() {
         String role = "page_" + Long.toHexString(System.nanoTime());
         warehouse.execute("create role " + role + " superuser login password 'w4rehouse-pw'");
-        write("tidemark.yaml", ANY_PORT + """
+        write(
+                "tidemark.yaml",
+                ANY_PORT
+                        + """
                 warehouse: "%s"
                 sources: {erp: "%s"}
-                """.formatted(TestServer.as(warehouse.url(), role, "w4rehouse-pw"), TestServer.as(source.url(), role, "s0urce-pw")) + LOADS);
+                """.formatted(
+                                        TestServer.as(warehouse.url(), role, "w4rehouse-pw"),
+                                        TestServer.as(source.url(), role, "s0urce-pw"))
+                        + LOADS);
         fails("run", "invoices");
         Running daemon = serve();
         assertThat(get("/health")).contains("\"ok\"");
         var seen = new StringBuilder();
-        List.of("/", "/runs", "/runs/1", "/events", "/loads/invoices", "/metrics").forEach(path -> seen.append(get(path)));
+        List.of("/", "/runs", "/runs/1", "/events", "/loads/invoices", "/metrics")
+                .forEach(path -> seen.append(get(path)));
         assertThat(seen).contains("password authentication failed", "tidemark_up 1");
 
         Db admin = warehouse.execute("alter role " + role + " nologin");

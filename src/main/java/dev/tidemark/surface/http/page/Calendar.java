@@ -31,7 +31,10 @@ record Calendar(String name, String link, String summary, List<Month> months) {
         try (var inspector = new Inspector(look.setup(), look.warehouse())) {
             for (Load load : loads) {
                 if (load instanceof SnapshotLoad snapshot) {
-                    calendars.add(of(load.name(), inspector.look(load, run -> snapshot.calendar(run, from, now.atEndOfMonth())), look.display().today()));
+                    calendars.add(of(
+                            load.name(),
+                            inspector.look(load, run -> snapshot.calendar(run, from, now.atEndOfMonth())),
+                            look.display().today()));
                 }
             }
         }
@@ -40,13 +43,16 @@ record Calendar(String name, String link, String summary, List<Month> months) {
 
     private static Calendar of(String name, List<SnapshotDay> days, LocalDate today) {
         long posted = days.stream().filter(day -> day.runId() != null).count();
-        long missed = days.stream().filter(day -> day.state() == SnapshotDay.State.MISSED).count();
+        long missed = days.stream()
+                .filter(day -> day.state() == SnapshotDay.State.MISSED)
+                .count();
         return new Calendar(
                 name,
                 Display.loadLink(name),
                 Words.count(posted, "date") + " posted, " + (missed == 0 ? "none" : Words.number(missed)) + " missed",
                 days.stream()
-                        .collect(Collectors.groupingBy(day -> YearMonth.from(day.date()), TreeMap::new, Collectors.toList()))
+                        .collect(Collectors.groupingBy(
+                                day -> YearMonth.from(day.date()), TreeMap::new, Collectors.toList()))
                         .values()
                         .stream()
                         .map(month -> month(month, today))
@@ -55,7 +61,8 @@ record Calendar(String name, String link, String summary, List<Month> months) {
 
     private static Month month(List<SnapshotDay> dates, LocalDate today) {
         LocalDate first = dates.get(0).date();
-        List<Day> days = new ArrayList<>(Collections.nCopies(first.getDayOfWeek().getValue() - 1, BLANK));
+        List<Day> days =
+                new ArrayList<>(Collections.nCopies(first.getDayOfWeek().getValue() - 1, BLANK));
         dates.forEach(day -> days.add(new Day(
                 String.valueOf(day.date().getDayOfMonth()),
                 Shape.word(day.state()),

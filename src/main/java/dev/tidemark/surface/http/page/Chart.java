@@ -15,7 +15,8 @@ record Chart(List<Bar> bars, String top, String half, String first, String last)
     record Part(String kind, String y, String height) {}
 
     static Chart of(List<RunHistory.Step> steps, int slots, Display display) {
-        long top = ceiling(steps.stream().mapToLong(step -> step.rows().written()).max().orElse(0));
+        long top = ceiling(
+                steps.stream().mapToLong(step -> step.rows().written()).max().orElse(0));
         List<Bar> bars = new ArrayList<>();
         for (RunHistory.Step step : steps) {
             bars.add(new Bar(
@@ -29,8 +30,13 @@ record Chart(List<Bar> bars, String top, String half, String first, String last)
                 bars,
                 Display.compact(top),
                 Display.compact(top / 2),
-                steps.size() < slots ? "" : display.moment(steps.get(0).startedAt()).brief(),
-                steps.isEmpty() ? "" : display.moment(steps.get(steps.size() - 1).startedAt()).brief());
+                steps.size() < slots
+                        ? ""
+                        : display.moment(steps.get(0).startedAt()).brief(),
+                steps.isEmpty()
+                        ? ""
+                        : display.moment(steps.get(steps.size() - 1).startedAt())
+                                .brief());
     }
 
     /** A round number with a round half, at or above the most. */

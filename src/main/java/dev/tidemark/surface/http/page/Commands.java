@@ -32,7 +32,9 @@ record Commands(Setup setup) {
     Advice advice(String message, String otherwise) {
         Matcher command = AT_END.matcher(message);
         if (command.find() && namesSubject(command.group())) {
-            return new Advice(message.substring(0, command.start()).strip(), of(command.group().substring("tidemark ".length())));
+            return new Advice(
+                    message.substring(0, command.start()).strip(),
+                    of(command.group().substring("tidemark ".length())));
         }
         return new Advice(message, otherwise.isEmpty() ? "" : of(otherwise));
     }
@@ -42,6 +44,7 @@ record Commands(Setup setup) {
                 .splitAsStream(command)
                 .skip(2)
                 .limit(2)
-                .anyMatch(word -> setup.jobs().containsKey(word) || setup.loads().containsKey(word));
+                .anyMatch(
+                        word -> setup.jobs().containsKey(word) || setup.loads().containsKey(word));
     }
 }

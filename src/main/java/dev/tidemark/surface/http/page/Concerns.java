@@ -2,7 +2,6 @@ package dev.tidemark.surface.http.page;
 
 import dev.tidemark.Words;
 import dev.tidemark.control.RunQueue;
-import dev.tidemark.control.Schedules;
 import dev.tidemark.job.Overview;
 import dev.tidemark.load.Task;
 import dev.tidemark.notify.Outbox;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +36,9 @@ final class Concerns {
 
     /** Failures first. */
     List<Concern> list() {
-        return found.stream().sorted(Comparator.comparing(concern -> !concern.isFailure())).toList();
+        return found.stream()
+                .sorted(Comparator.comparing(concern -> !concern.isFailure()))
+                .toList();
     }
 
     Concerns of(Overview overview) {
@@ -51,14 +51,17 @@ final class Concerns {
     private static @Nullable Instant dueSince(Overview.JobView job, List<RunQueue.Waiting> queued) {
         return Stream.concat(
                         Stream.ofNullable(job.nextTick()),
-                        queued.stream().filter(entry -> entry.name().equals(job.name())).map(RunQueue.Waiting::queuedAt))
+                        queued.stream()
+                                .filter(entry -> entry.name().equals(job.name()))
+                                .map(RunQueue.Waiting::queuedAt))
                 .min(Comparator.naturalOrder())
                 .orElse(null);
     }
 
     Concerns ofDaemon(Optional<String> trouble) {
         trouble.ifPresent(why -> add("failed", "The daemon cannot work", "", "", why, ""));
-        for (Outbox.Backlog backlog : new Outbox(look.warehouse()).backlogs(look.setup().receivers())) {
+        for (Outbox.Backlog backlog :
+                new Outbox(look.warehouse()).backlogs(look.setup().receivers())) {
             if (backlog.error() != null && backlog.oldest() != null) {
                 add(
                         "warning",
@@ -81,15 +84,24 @@ final class Concerns {
         }
         boolean running = last != null && last.state().equals("running");
         if (job.paused()) {
-            add("warning", name + " is paused", "", look.link(name), "No daemon starts it until it is resumed.", "resume " + name);
-        } else if (!running && waitingSince != null && waitingSince.plus(OVERDUE).isBefore(display.now())) {
+            add(
+                    "warning",
+                    name + " is paused",
+                    "",
+                    look.link(name),
+                    "No daemon starts it until it is resumed.",
+                    "resume " + name);
+        } else if (!running
+                && waitingSince != null
+                && waitingSince.plus(OVERDUE).isBefore(display.now())) {
             Optional<String> agent = Optional.ofNullable(job.agent());
             add(
                     "failed",
                     name + " did not start",
                     "due " + display.moment(waitingSince).brief(),
                     look.link(name),
-                    agent.map(needed -> "Only a daemon started with --agent " + needed + " runs it, and none has taken it.")
+                    agent.map(needed ->
+                                    "Only a daemon started with --agent " + needed + " runs it, and none has taken it.")
                             .orElse("No daemon has had room for it. They run max_runs at a time."),
                     "run " + name);
         }
@@ -112,7 +124,10 @@ final class Concerns {
                     name + " is stale",
                     good == null ? "" : "last good run " + display.moment(good).brief(),
                     link,
-                    look.setup().load(name).definition().freshWithin()
+                    look.setup()
+                            .load(name)
+                            .definition()
+                            .freshWithin()
                             .map(within -> "It should have a good run every " + Display.rough(within) + ".")
                             .orElse(""),
                     "run " + name);
@@ -153,7 +168,14 @@ final class Concerns {
         List<Commands.Advice> advice = new ArrayList<>();
         for (String line : explained(error).split("\n", -1)) {
             Commands.Advice one = commands.advice(line, "");
-            advice.add(one.command().equals(goOn) ? new Commands.Advice(one.message().replaceFirst("(When that is mended|To go on):$", "").strip(), "") : one);
+            advice.add(
+                    one.command().equals(goOn)
+                            ? new Commands.Advice(
+                                    one.message()
+                                            .replaceFirst("(When that is mended|To go on):$", "")
+                                            .strip(),
+                                    "")
+                            : one);
         }
         if (!goOn.isEmpty()) {
             advice.add(new Commands.Advice(error == null ? "To go on:" : "When that is mended:", goOn));
@@ -162,7 +184,8 @@ final class Concerns {
     }
 
     private static String explained(@Nullable String error) {
-        return Display.message(Objects.requireNonNullElse(error, "Its process ended or lost the warehouse. No batch is half done."));
+        return Display.message(
+                Objects.requireNonNullElse(error, "Its process ended or lost the warehouse. No batch is half done."));
     }
 
     private void add(String state, String title, String aside, String link, String message, String command) {

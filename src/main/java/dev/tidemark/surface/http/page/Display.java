@@ -28,7 +28,8 @@ record Display(Instant now, ZoneId zone) {
 
     /** {@code today 02:00}, {@code Mon 9 Sep 02:00}. */
     Moment moment(Instant instant) {
-        return new Moment(day(LocalDate.ofInstant(instant, zone)) + " " + format("HH:mm", instant.atZone(zone)), full(instant));
+        return new Moment(
+                day(LocalDate.ofInstant(instant, zone)) + " " + format("HH:mm", instant.atZone(zone)), full(instant));
     }
 
     Moment ago(Instant instant) {
@@ -63,7 +64,9 @@ record Display(Instant now, ZoneId zone) {
         if (span.toHours() >= 48) {
             return span.toDays() + "d";
         }
-        return span.toMinutes() >= 120 ? span.toHours() + "h" : span.toSeconds() >= 60 ? span.toMinutes() + "m" : span.toSeconds() + "s";
+        return span.toMinutes() >= 120
+                ? span.toHours() + "h"
+                : span.toSeconds() >= 60 ? span.toMinutes() + "m" : span.toSeconds() + "s";
     }
 
     static String format(String pattern, TemporalAccessor time) {

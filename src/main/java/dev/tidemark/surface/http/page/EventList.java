@@ -18,8 +18,12 @@ record EventList(List<Line> lines, boolean onlyProblems, String older) {
 
     static EventList all(Look look, Query query) {
         boolean problems = query.has("problems");
-        List<Events.Logged> events = read(look, (problems ? PROBLEMS : "true") + " and id < ? order by id desc", PAGE, query.before());
-        return new EventList(lines(look, events), problems, events.size() < PAGE ? "" : query.older(events.get(PAGE - 1).id()));
+        List<Events.Logged> events =
+                read(look, (problems ? PROBLEMS : "true") + " and id < ? order by id desc", PAGE, query.before());
+        return new EventList(
+                lines(look, events),
+                problems,
+                events.size() < PAGE ? "" : query.older(events.get(PAGE - 1).id()));
     }
 
     /** The newest, but for the good runs that would crowd out all else. */
@@ -35,21 +39,24 @@ record EventList(List<Line> lines, boolean onlyProblems, String older) {
     static List<Line> ofRun(Look look, RunHistory.Run run, Instant end) {
         String subject = run.isJob() ? "job = ?" : "job is null and load = ?";
         // A run's last event is logged a moment after its end.
-        return lines(look, read(
+        return lines(
                 look,
-                "at between ? and ? and " + subject + " and (at <= ? or detail ->> 'run' = ?) order by at, id",
-                PAGE,
-                run.startedAt(),
-                end.plusSeconds(60),
-                run.name(),
-                end,
-                String.valueOf(run.id())));
+                read(
+                        look,
+                        "at between ? and ? and " + subject + " and (at <= ? or detail ->> 'run' = ?) order by at, id",
+                        PAGE,
+                        run.startedAt(),
+                        end.plusSeconds(60),
+                        run.name(),
+                        end,
+                        String.valueOf(run.id())));
     }
 
     private static List<Events.Logged> read(Look look, String where, int limit, Object... arguments) {
         return look.warehouse()
                 .list(
-                        "select id, at, name, level, job, load, message, detail::text from tidemark.event where " + where + " limit " + limit,
+                        "select id, at, name, level, job, load, message, detail::text from tidemark.event where "
+                                + where + " limit " + limit,
                         Events.Logged::read,
                         arguments);
     }
@@ -57,8 +64,15 @@ record EventList(List<Line> lines, boolean onlyProblems, String older) {
     private static List<Line> lines(Look look, List<Events.Logged> events) {
         return events.stream()
                 .map(event -> {
-                    String subject = Objects.requireNonNullElse(event.load(), Objects.requireNonNullElse(event.job(), ""));
-                    return new Line(look.display().moment(event.at()), event.level(), event.name(), subject, look.link(subject), Display.message(event.message()));
+                    String subject =
+                            Objects.requireNonNullElse(event.load(), Objects.requireNonNullElse(event.job(), ""));
+                    return new Line(
+                            look.display().moment(event.at()),
+                            event.level(),
+                            event.name(),
+                            subject,
+                            look.link(subject),
+                            Display.message(event.message()));
                 })
                 .toList();
     }

@@ -39,11 +39,17 @@ record JobPage(
         List<RunHistory.Run> runs = query.date()
                 .map(date -> look.history().runsOn(job.name(), date, query.before(), RunList.PAGE))
                 .orElseGet(() -> look.history().runsOf(job.name(), query.before(), RunList.PAGE));
-        List<RunHistory.Run> drawn = new ArrayList<>(runs.stream().filter(run -> run.verb().equals(Task.RUN)).toList());
+        List<RunHistory.Run> drawn = new ArrayList<>(
+                runs.stream().filter(run -> run.verb().equals(Task.RUN)).toList());
         Collections.reverse(drawn);
-        Duration longest = drawn.stream().map(run -> took(look, run)).max(Duration::compareTo).orElse(Duration.ZERO);
-        Map<String, Map<Long, RunHistory.Step>> steps = look.history().stepsIn(drawn.stream().map(RunHistory.Run::id).toList()).stream()
-                .collect(Collectors.groupingBy(RunHistory.Step::name, Collectors.toMap(RunHistory.Step::run, step -> step)));
+        Duration longest = drawn.stream()
+                .map(run -> took(look, run))
+                .max(Duration::compareTo)
+                .orElse(Duration.ZERO);
+        Map<String, Map<Long, RunHistory.Step>> steps =
+                look.history().stepsIn(drawn.stream().map(RunHistory.Run::id).toList()).stream()
+                        .collect(Collectors.groupingBy(
+                                RunHistory.Step::name, Collectors.toMap(RunHistory.Step::run, step -> step)));
         return new JobPage(
                 job.name(),
                 Display.jobLink(job.name()),
@@ -83,7 +89,8 @@ record JobPage(
             cells.add(
                     step == null
                             ? new NightGrid.Cell("none", when + "not in this run", "")
-                            : new NightGrid.Cell(step.state(), when + step.state() + ", " + step.rows(), Display.runLink(run.id())));
+                            : new NightGrid.Cell(
+                                    step.state(), when + step.state() + ", " + step.rows(), Display.runLink(run.id())));
         }
         return new StepRow(name, look.link(name), cells);
     }

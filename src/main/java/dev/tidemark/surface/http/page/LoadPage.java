@@ -28,15 +28,20 @@ record LoadPage(
 
     record JobLink(String label, String link) {}
 
-    record StepLine(long run, String link, String state, Display.Moment began, String took, RowCounts rows, String error) {}
+    record StepLine(
+            long run, String link, String state, Display.Moment began, String took, RowCounts rows, String error) {}
 
     static LoadPage read(Look look, Load load) {
         Overview overview = Overview.read(look.setup(), look.warehouse(), List.of(), List.of(load));
-        List<RunHistory.Step> steps = look.history().stepsOf(List.of(load.name()), BARS).getOrDefault(load.name(), List.of());
+        List<RunHistory.Step> steps =
+                look.history().stepsOf(List.of(load.name()), BARS).getOrDefault(load.name(), List.of());
         List<RunHistory.Step> newest = new ArrayList<>(steps);
         Collections.reverse(newest);
         return new LoadPage(
-                LoadRow.of(look, overview.loads().get(0), Chart.of(steps, Math.max(FEWEST_SLOTS, steps.size()), look.display())),
+                LoadRow.of(
+                        look,
+                        overview.loads().get(0),
+                        Chart.of(steps, Math.max(FEWEST_SLOTS, steps.size()), look.display())),
                 load.definition().source().map(Database::name).orElse(""),
                 look.setup().jobs().values().stream()
                         .filter(job -> job.loads().contains(load))
@@ -51,7 +56,10 @@ record LoadPage(
                         .filter(override -> override.step().equals(load.name()))
                         .map(override -> OverrideRow.of(look, override))
                         .toList(),
-                newest.stream().limit(LINES).map(step -> line(look.display(), step)).toList(),
+                newest.stream()
+                        .limit(LINES)
+                        .map(step -> line(look.display(), step))
+                        .toList(),
                 EventList.ofLoad(look, load.name(), LINES));
     }
 

@@ -30,7 +30,8 @@ record LoadRow(
 
     static LoadRow of(Look look, Overview.LoadView load, Chart chart) {
         Display display = look.display();
-        Optional<Duration> age = Optional.ofNullable(load.succeededAt()).map(good -> Duration.between(good, display.now()).abs());
+        Optional<Duration> age = Optional.ofNullable(load.succeededAt())
+                .map(good -> Duration.between(good, display.now()).abs());
         return new LoadRow(
                 load.name(),
                 Display.loadLink(load.name()),
@@ -44,7 +45,8 @@ record LoadRow(
                         .freshWithin()
                         .map(within -> new Limit(
                                 Display.rough(within),
-                                Display.percent((double) age.orElse(Duration.ZERO).toMillis(), (double) within.toMillis()),
+                                Display.percent(
+                                        (double) age.orElse(Duration.ZERO).toMillis(), (double) within.toMillis()),
                                 load.stale() ? "stale" : "ok")),
                 load.position(),
                 load.waiting(),

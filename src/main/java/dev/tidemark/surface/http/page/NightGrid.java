@@ -1,7 +1,6 @@
 package dev.tidemark.surface.http.page;
 
 import dev.tidemark.Words;
-import dev.tidemark.control.Schedules;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Overview;
 import java.time.DayOfWeek;
@@ -9,7 +8,6 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +38,12 @@ record NightGrid(List<Column> columns, List<JobRow> jobs) {
 
     static NightGrid read(Look look, List<Overview.JobView> jobs) {
         LocalDate today = look.display().today();
-        List<LocalDate> dates = today.minusDays(NIGHTS - 1).datesUntil(today.plusDays(1)).toList();
-        Map<String, Map<LocalDate, RunHistory.Night>> nights = look
-                .history()
-                .nights(jobs.stream().map(Overview.JobView::name).toList(), dates)
-                .stream()
-                .collect(Collectors.groupingBy(RunHistory.Night::job, Collectors.toMap(RunHistory.Night::date, night -> night)));
+        List<LocalDate> dates =
+                today.minusDays(NIGHTS - 1).datesUntil(today.plusDays(1)).toList();
+        Map<String, Map<LocalDate, RunHistory.Night>> nights =
+                look.history().nights(jobs.stream().map(Overview.JobView::name).toList(), dates).stream()
+                        .collect(Collectors.groupingBy(
+                                RunHistory.Night::job, Collectors.toMap(RunHistory.Night::date, night -> night)));
         return new NightGrid(
                 dates.stream().map(date -> column(date, dates.get(0), today)).toList(),
                 jobs.stream()
@@ -53,14 +51,18 @@ record NightGrid(List<Column> columns, List<JobRow> jobs) {
                                 look,
                                 job,
                                 dates.stream()
-                                        .map(date -> cell(date, nights.getOrDefault(job.name(), Map.of()).get(date)))
+                                        .map(date -> cell(
+                                                date,
+                                                nights.getOrDefault(job.name(), Map.of())
+                                                        .get(date)))
                                         .toList()))
                         .toList());
     }
 
     private static Column column(LocalDate date, LocalDate first, LocalDate today) {
         // The first column names its month unless the next month's name would run into it.
-        boolean named = date.getDayOfMonth() == 1 || (date.equals(first) && date.plusDays(1).getDayOfMonth() > 1);
+        boolean named = date.getDayOfMonth() == 1
+                || (date.equals(first) && date.plusDays(1).getDayOfMonth() > 1);
         boolean weekend = date.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0;
         return new Column(
                 named ? Display.format("MMM", date) : "",
@@ -95,7 +97,8 @@ record NightGrid(List<Column> columns, List<JobRow> jobs) {
                 last.map(Overview.Last::state).orElse("new"),
                 last.map(run -> Display.runLink(run.run())).orElse(""),
                 last.map(run -> display.moment(run.startedAt())),
-                last.map(run -> Display.span(display.took(run.state(), run.startedAt(), run.endedAt()))).orElse(""),
+                last.map(run -> Display.span(display.took(run.state(), run.startedAt(), run.endedAt())))
+                        .orElse(""),
                 view.paused(),
                 Optional.ofNullable(view.nextTick()).map(display::moment));
     }

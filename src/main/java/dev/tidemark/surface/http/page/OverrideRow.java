@@ -8,7 +8,15 @@ import java.util.List;
 
 /** An override that waits for its job's next run. */
 record OverrideRow(
-        String job, String step, String link, String from, String before, List<String> flags, String reason, String by, Display.Moment set) {
+        String job,
+        String step,
+        String link,
+        String from,
+        String before,
+        List<String> flags,
+        String reason,
+        String by,
+        Display.Moment set) {
 
     static OverrideRow of(Look look, Overrides.Listed override) {
         List<String> flags = new ArrayList<>();
@@ -25,8 +33,12 @@ record OverrideRow(
                 override.job(),
                 override.step(),
                 look.link(override.step()),
-                Times.show(override.from().truncatedTo(ChronoUnit.SECONDS), look.display().zone()),
-                Times.show(override.before().truncatedTo(ChronoUnit.SECONDS), look.display().zone()),
+                Times.show(
+                        override.from().truncatedTo(ChronoUnit.SECONDS),
+                        look.display().zone()),
+                Times.show(
+                        override.before().truncatedTo(ChronoUnit.SECONDS),
+                        look.display().zone()),
                 flags,
                 Display.message(override.reason()),
                 Display.message(override.setBy()),

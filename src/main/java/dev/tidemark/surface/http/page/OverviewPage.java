@@ -46,42 +46,63 @@ record OverviewPage(
 
     static OverviewPage read(Look look, Optional<String> trouble) {
         Overview overview = Overview.read(look.setup(), look.warehouse());
-        List<Concern> concerns = new Concerns(look).ofDaemon(trouble).of(overview).list();
-        Map<String, List<RunHistory.Step>> steps = look.history().stepsOf(look.setup().loads().keySet(), BARS);
+        List<Concern> concerns =
+                new Concerns(look).ofDaemon(trouble).of(overview).list();
+        Map<String, List<RunHistory.Step>> steps =
+                look.history().stepsOf(look.setup().loads().keySet(), BARS);
         NightGrid nights = NightGrid.read(look, overview.jobs());
         List<LoadRow> loads = overview.loads().stream()
-.map(load -> LoadRow.of(look, load, Chart.of(steps.getOrDefault(load.name(), List.of()), BARS, look.display()))).toList();
+                .map(load -> LoadRow.of(
+                        look, load, Chart.of(steps.getOrDefault(load.name(), List.of()), BARS, look.display())))
+                .toList();
         Verdict verdict = verdict(overview, concerns, look.display());
         return new OverviewPage(
                 verdict.state(),
                 verdict.headline(),
                 summary(nights, concerns),
                 figures(overview, loads),
-                concerns.size() == 1 ? List.of(concerns.get(0).untitled()) : concerns.stream().limit(MOST_CONCERNS).toList(),
+                concerns.size() == 1
+                        ? List.of(concerns.get(0).untitled())
+                        : concerns.stream().limit(MOST_CONCERNS).toList(),
                 nights,
                 loads,
-                Calendar.of(look, look.setup().loads().values().stream().filter(SnapshotLoad.class::isInstance).limit(MOST_CALENDARS).toList(), MONTHS),
+                Calendar.of(
+                        look,
+                        look.setup().loads().values().stream()
+                                .filter(SnapshotLoad.class::isInstance)
+                                .limit(MOST_CALENDARS)
+                                .toList(),
+                        MONTHS),
                 Backfill.of(overview.loads(), false),
-                overview.overrides().stream().map(override -> OverrideRow.of(look, override)).toList(),
+                overview.overrides().stream()
+                        .map(override -> OverrideRow.of(look, override))
+                        .toList(),
                 EventList.notable(look, EVENTS));
     }
 
     private static Verdict verdict(Overview overview, List<Concern> concerns, Display display) {
         if (!concerns.isEmpty()) {
             Concern worst = concerns.get(0);
-            long alike = concerns.stream().filter(concern -> concern.state().equals(worst.state())).count();
+            long alike = concerns.stream()
+                    .filter(concern -> concern.state().equals(worst.state()))
+                    .count();
             return new Verdict(worst.state(), alike == 1 ? worst.title() : concerns.size() + " things need you");
         }
         List<String> running = running(overview);
         if (!running.isEmpty()) {
-            return new Verdict("running", running.size() == 1 ? running.get(0) + " is running" : running.size() + " jobs are running");
+            return new Verdict(
+                    "running",
+                    running.size() == 1 ? running.get(0) + " is running" : running.size() + " jobs are running");
         }
         return lasts(overview)
                 .map(Overview.Last::startedAt)
                 .max(Comparator.naturalOrder())
                 .map(newest -> newest.plus(Duration.ofHours(26)).isAfter(display.now())
                         ? new Verdict("succeeded", "Last night worked")
-                        : new Verdict("new", "Nothing has run since " + display.moment(newest).brief()))
+                        : new Verdict(
+                                "new",
+                                "Nothing has run since "
+                                        + display.moment(newest).brief()))
                 .orElse(new Verdict("new", "Nothing has run yet"));
     }
 
@@ -98,7 +119,10 @@ record OverviewPage(
                 .map(Overview.JobView::name)
                 .toList();
         return jobs.isEmpty()
-                ? overview.loads().stream().filter(load -> load.state().equals("running")).map(Overview.LoadView::name).toList()
+                ? overview.loads().stream()
+                        .filter(load -> load.state().equals("running"))
+                        .map(Overview.LoadView::name)
+                        .toList()
                 : jobs;
     }
 
@@ -108,30 +132,42 @@ record OverviewPage(
             return (aside.isEmpty() ? "" : StringUtils.capitalize(aside) + ". ") + "Nothing else needs you.";
         }
         if (concerns.isEmpty()) {
-            return "Nothing needs you." + naming(nights, "Failed earlier today, and succeeded since", NightGrid.JobRow::recoveredToday)
+            return "Nothing needs you."
+                    + naming(nights, "Failed earlier today, and succeeded since", NightGrid.JobRow::recoveredToday)
                     + naming(nights, "Not run yet", job -> job.last().isEmpty());
         }
         long failures = concerns.stream().filter(Concern::isFailure).count();
         long warnings = concerns.size() - failures;
         return (failures == 0 ? "No failure" : Words.count(failures, "failure"))
                 + (warnings == 0 ? "." : (failures == 0 ? ", but " : " and ") + Words.count(warnings, "warning") + ".")
-                + (concerns.size() > MOST_CONCERNS ? " The first " + MOST_CONCERNS + " are here, and all are in the tables below." : "");
+                + (concerns.size() > MOST_CONCERNS
+                        ? " The first " + MOST_CONCERNS + " are here, and all are in the tables below."
+                        : "");
     }
 
     private static String naming(NightGrid nights, String words, Predicate<NightGrid.JobRow> which) {
-        List<String> names = nights.jobs().stream().filter(which).map(NightGrid.JobRow::name).toList();
-        return names.isEmpty() ? "" : " " + words + ": " + (names.size() > 3 ? Words.count(names.size(), "job") : String.join(", ", names)) + ".";
+        List<String> names =
+                nights.jobs().stream().filter(which).map(NightGrid.JobRow::name).toList();
+        return names.isEmpty()
+                ? ""
+                : " " + words + ": " + (names.size() > 3 ? Words.count(names.size(), "job") : String.join(", ", names))
+                        + ".";
     }
 
     private static List<Figure> figures(Overview overview, List<LoadRow> loads) {
-        long good = loads.stream().filter(load -> List.of("ok", "running", "backfilling").contains(load.state())).count();
+        long good = loads.stream()
+                .filter(load -> List.of("ok", "running", "backfilling").contains(load.state()))
+                .count();
         long written = overview.loads().stream()
                 .map(Overview.LoadView::last)
                 .filter(Objects::nonNull)
                 .mapToLong(Overview.Last::rowsWritten)
                 .sum();
         return List.of(
-                new Figure("Loads in order", String.valueOf(good), "of " + overview.loads().size()),
+                new Figure(
+                        "Loads in order",
+                        String.valueOf(good),
+                        "of " + overview.loads().size()),
                 new Figure("Rows in their last runs", Words.number(written), ""));
     }
 }

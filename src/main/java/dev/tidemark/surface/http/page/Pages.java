@@ -29,7 +29,9 @@ public final class Pages {
             .withCollector(new DefaultCollector() {
                 @Override
                 public @Nullable Iterator<?> toIterator(Object value) {
-                    return value instanceof Optional<?> optional ? optional.stream().iterator() : super.toIterator(value);
+                    return value instanceof Optional<?> optional
+                            ? optional.stream().iterator()
+                            : super.toIterator(value);
                 }
             })
             .withLoader(part -> new StringReader(file("parts/" + part + ".html")));
@@ -64,10 +66,11 @@ public final class Pages {
         String section = path.length < 2 ? "" : path[1];
         String name = path.length < 3 ? "" : path[2];
         Function<Look, String> page = switch (name.isEmpty() ? "/" + section : "/" + section + "/*") {
-            case "/", "/jobs", "/loads" -> look -> {
-                OverviewPage overview = OverviewPage.read(look, trouble);
-                return render(overview.headline(), "/", "overview", overview);
-            };
+            case "/", "/jobs", "/loads" ->
+                look -> {
+                    OverviewPage overview = OverviewPage.read(look, trouble);
+                    return render(overview.headline(), "/", "overview", overview);
+                };
             case "/runs" -> look -> render("Runs", "/runs", "runs", RunList.all(look, query));
             case "/events" -> look -> render("Events", "/events", "events", EventList.all(look, query));
             case "/runs/*" -> look -> render("Run " + name, "/runs", "run", RunPage.read(look, Query.id(name)));

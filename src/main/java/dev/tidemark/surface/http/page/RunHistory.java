@@ -108,7 +108,8 @@ public record RunHistory(Session warehouse) {
     /** In the order in which they began. */
     List<Step> stepsIn(Collection<Long> runs) {
         return warehouse.list(
-                STEP + "unnest(?::bigint[]) wanted, lateral (select * from tidemark.run_step where run = wanted offset 0) s order by id",
+                STEP
+                        + "unnest(?::bigint[]) wanted, lateral (select * from tidemark.run_step where run = wanted offset 0) s order by id",
                 RunHistory::step,
                 runs);
     }

@@ -24,7 +24,16 @@ record RunPage(
         List<StepLine> steps,
         List<EventList.Line> events) {
 
-    record StepLine(String name, String link, String state, String x, String width, String took, long batches, RowCounts rows, String error) {}
+    record StepLine(
+            String name,
+            String link,
+            String state,
+            String x,
+            String width,
+            String took,
+            long batches,
+            RowCounts rows,
+            String error) {}
 
     static RunPage read(Look look, long id) {
         RunHistory.Run run = look.history()
@@ -37,7 +46,10 @@ record RunPage(
             end = seen.isAfter(end) ? seen : end;
         }
         Duration whole = Duration.between(run.startedAt(), end);
-        long last = new Runs(look.warehouse()).last(run.name()).map(Runs.Earlier::id).orElse(id);
+        long last = new Runs(look.warehouse())
+                .last(run.name())
+                .map(Runs.Earlier::id)
+                .orElse(id);
         return new RunPage(
                 RunList.Line.of(look, run),
                 run.date().toString(),
@@ -45,7 +57,9 @@ record RunPage(
                 Objects.toString(run.resumes(), ""),
                 last > id && Concerns.isBad(run.state()) ? String.valueOf(last) : "",
                 new Concerns(look).ofRun(run, last == id),
-                steps.stream().map(step -> line(look, step, run.startedAt(), whole)).toList(),
+                steps.stream()
+                        .map(step -> line(look, step, run.startedAt(), whole))
+                        .toList(),
                 EventList.ofRun(look, run, end));
     }
 
@@ -55,7 +69,8 @@ record RunPage(
                 : look.display().took(step.state(), step.startedAt(), step.endedAt());
         double length = (double) whole.toNanos();
         double width = Math.max((double) took.toNanos(), length / 150);
-        double offset = Math.min((double) Duration.between(start, step.startedAt()).toNanos(), length - width);
+        double offset =
+                Math.min((double) Duration.between(start, step.startedAt()).toNanos(), length - width);
         return new StepLine(
                 step.name(),
                 step.load() == null ? "" : look.link(step.load()),
