@@ -291,6 +291,23 @@ public final class Session implements AutoCloseable {
         });
     }
 
+    /** Does work inside the open transaction. If it fails with a SQLSTATE that begins so, it is undone and gives nothing. */
+    public <T> Optional<T> unless(String state, Supplier<T> work) {
+        execute("savepoint tm_attempt");
+        Optional<T> result;
+        try {
+            result = Optional.of(work.get());
+        } catch (DatabaseFailure failure) {
+            if (!failure.state().startsWith(state)) {
+                throw failure;
+            }
+            execute("rollback to savepoint tm_attempt");
+            result = Optional.empty();
+        }
+        execute("release savepoint tm_attempt");
+        return result;
+    }
+
     /**
      * Commits schema changes on their own. While one waits for a lock, every reader of the table queues behind it, so
      * each try gives up after a moment and lets them pass.

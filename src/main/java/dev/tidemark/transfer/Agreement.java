@@ -1,6 +1,8 @@
 package dev.tidemark.transfer;
 
 import dev.tidemark.control.Counts;
+import dev.tidemark.database.DatabaseFailure;
+import dev.tidemark.database.Quote;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,6 +21,7 @@ public final class Agreement {
     private boolean checksumsFirst;
     private @Nullable String spread;
     private boolean overlookAdded;
+    private boolean likelyNew;
     private Consumer<Difference> guard = difference -> {};
 
     private Agreement(Target target, Rows rows) {
@@ -59,6 +62,12 @@ public final class Agreement {
         return this;
     }
 
+    /** Where the target has no row within the scope, tries copying the rows straight in before it compares them. */
+    public Agreement likelyNew() {
+        likelyNew = true;
+        return this;
+    }
+
     /** Sees the difference before anything is written, and throws to stop. */
     public Agreement guardedBy(Consumer<Difference> check) {
         guard = guard.andThen(check);
@@ -83,9 +92,26 @@ public final class Agreement {
             return Counts.appended(copied);
         }
         target.buildIndexes();
+        Optional<Long> appended = likelyNew ? appendIfNew() : Optional.empty();
+        if (appended.isPresent()) {
+            return Counts.appended(appended.get());
+        }
         Difference difference = compare(writes == Writes.ALL);
         guard.accept(difference);
         return difference.write(writes);
+    }
+
+    /** A key may be in the target outside the scope. Its unique index tells, provided that it does so at once. */
+    private Optional<Long> appendIfNew() {
+        boolean worthTrying = (target.key().isEmpty() || target.guardsKey())
+                && target.warehouse()
+                        .test("""
+                                select not exists (select from pg_index where indrelid = %s::regclass and not indimmediate)
+                                    and (select count(*) from %s tm_rows where %s) = 0
+                                """.formatted(Quote.literal(target.sql()), target.sql(), scope));
+        return worthTrying
+                ? target.warehouse().unless(DatabaseFailure.UNIQUE_VIOLATION, () -> target.append(rows))
+                : Optional.empty();
     }
 
     /** Finds the rows that are missing, changed and extra. It writes only temporary tables. */

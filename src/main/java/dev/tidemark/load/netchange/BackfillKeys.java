@@ -1,7 +1,6 @@
 package dev.tidemark.load.netchange;
 
 import dev.tidemark.database.Column;
-import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.load.Piece;
@@ -15,6 +14,9 @@ import java.util.stream.IntStream;
 
 /** The keys for a backfill, numbered in their order, in a temporary table that goes with the transaction. */
 final class BackfillKeys {
+    private static final String UNKNOWN_NAME = "42";
+    private static final String UNKNOWN_SCHEMA = "3F";
+
     private final NetChangeRun on;
     private final Batching batching;
     private final Session warehouse;
@@ -117,25 +119,20 @@ final class BackfillKeys {
                 """.formatted(table, names, strays));
     }
 
-    /** A parent that the source has lost can meet the condition only by its row in a target. */
+    /**
+     * A parent that the source has lost can meet the condition only by its row in a target. If the condition names
+     * something that only the source has, such keys wait for their batch.
+     */
     private void setApartByTarget(String strays, ExportRun export, String apart) {
-        warehouse.execute("savepoint tm_apart");
-        try {
-            warehouse.execute("update %s set apart = true where (%s) in (select %s from %s %s where %s)"
-                    .formatted(
-                            strays,
-                            names,
-                            asKey(export.parentKey()),
-                            export.name().sql(),
-                            Quote.name(on.parent.table().name()),
-                            apart));
-        } catch (DatabaseFailure failure) {
-            if (failure.passes()) {
-                throw failure;
-            }
-            // The condition names something that only the source has, so these keys wait for their batch.
-            warehouse.execute("rollback to savepoint tm_apart");
-        }
+        String update = "update %s set apart = true where (%s) in (select %s from %s %s where %s)"
+                .formatted(
+                        strays,
+                        names,
+                        asKey(export.parentKey()),
+                        export.name().sql(),
+                        Quote.name(on.parent.table().name()),
+                        apart);
+        warehouse.unless(UNKNOWN_NAME, () -> warehouse.unless(UNKNOWN_SCHEMA, () -> warehouse.execute(update)));
     }
 
     /** The keys that get no batch, as something to select from. */

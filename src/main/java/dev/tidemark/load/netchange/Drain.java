@@ -5,14 +5,16 @@ import dev.tidemark.control.Counts;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.load.Piece;
+import dev.tidemark.transfer.Agreement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A run: the queued keys, then the backfill batches that have joined them. */
 final class Drain {
-    private static final int KEYS_WORTH_ANALYZING = 1_000;
+    private static final int MANY_KEYS = 1_000;
 
     private final NetChangeRun on;
     private final Session warehouse;
@@ -65,7 +67,7 @@ final class Drain {
         List<Piece> pieces = new ArrayList<>();
         Optional<String> after = lastBatch;
         for (Queue.Share share : on.queue.shares(on.load.batchSize(on.run, null))) {
-            var piece = new Taking(on, Words.count(share.keys(), "queued key"), after, () -> agree(on.queue.take(share)));
+            var piece = new Taking(on, Words.count(share.keys(), "queued key"), after, () -> write(on.queue.take(share)));
             pieces.add(piece);
             after = Optional.of(piece.name());
         }
@@ -75,7 +77,7 @@ final class Drain {
     /** A batch holds only keys, and its rows are read now, so it cannot bring back an older state. */
     private Counts load(Backfill.Batch batch) {
         on.parent.source().holdSnapshot();
-        Counts counts = agree(on.backfill.keys(batch, on.capture.queueKey()));
+        Counts counts = write(on.backfill.keys(batch, on.capture.queueKey()));
         on.source.rollback();
         if (on.backfill.loaded(batch)) {
             on.markWhole();
@@ -83,19 +85,32 @@ final class Drain {
         return counts;
     }
 
-    private Counts agree(List<List<String>> keys) {
+    private Counts write(List<List<String>> keys) {
         String filter = on.load.fingerprint(on.run);
         if (!on.progress.find().orElseThrow().filter().equals(filter)) {
             on.progress.noteFilter(filter, false);
         }
         on.backfill.noteCoverage(on.coverage());
-        if (keys.size() >= KEYS_WORTH_ANALYZING) {
-            preferIndexes();
-        }
-        List<List<String>> passing = on.parent.passing(keys);
-        Counts counts = on.agree((export, target) -> export.among(target, keys, passing));
+        Counts counts = keys.size() < MANY_KEYS ? agree(keys, Function.identity()) : agreeMany(keys);
         on.noteExports();
         return counts;
+    }
+
+    private Counts agree(List<List<String>> keys, Function<Agreement, Agreement> hint) {
+        if (keys.isEmpty()) {
+            return Counts.NONE;
+        }
+        List<List<String>> passing = on.parent.passing(keys);
+        return on.agree((export, target) -> hint.apply(export.among(target, keys, passing)));
+    }
+
+    /** Parents that are new to the warehouse need no comparing. Any way of dividing the keys gives the same rows. */
+    private Counts agreeMany(List<List<String>> keys) {
+        preferIndexes();
+        ExportRun first = on.exports.get(0);
+        Set<List<String>> present = first.present(on.target(first), keys);
+        return agree(keys.stream().filter(present::contains).toList(), Function.identity())
+                .plus(agree(keys.stream().filter(key -> !present.contains(key)).toList(), Agreement::likelyNew));
     }
 
     /**

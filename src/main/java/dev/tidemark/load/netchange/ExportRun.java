@@ -10,8 +10,10 @@ import dev.tidemark.transfer.Agreement;
 import dev.tidemark.transfer.Rows;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -81,8 +83,19 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
     /** For the parents with these keys, of which the source still has those that are {@code passing}. */
     Agreement among(Target target, List<List<String>> keys, List<List<String>> passing) {
         Rows rows = selected.where(Keys.among(selected.source(), selected.columns(parentKey), passing));
-        return Agreement.of(target, rows)
-                .within(Keys.among(new PostgresSource(target.warehouse()), storedKey(target), keys));
+        return Agreement.of(target, rows).within(scope(target, keys));
+    }
+
+    /** Those of the keys for which the target has rows. */
+    Set<List<String>> present(Target target, List<List<String>> keys) {
+        return new HashSet<>(Keys.read(
+                target.warehouse(),
+                "select %s from %s where %s group by %s"
+                        .formatted(Keys.asText(storedKey(target)), target.sql(), scope(target, keys), Quote.names(parentKey))));
+    }
+
+    private String scope(Target target, List<List<String>> keys) {
+        return Keys.among(new PostgresSource(target.warehouse()), storedKey(target), keys);
     }
 
     /** A condition on the target's rows: their parent's key is in {@code from}, which has the queue's key columns. */

@@ -54,6 +54,16 @@ class BackfillTest extends Ledger {
     }
 
     @Test
+    void onlyMayNameWhatTheWarehouseLacks() {
+        loaded(2);
+        warehouse.execute("update ods.ledger set amount = 0; insert into ods.ledger values (50, '2020-01-01', 0)");
+
+        tidemark("refresh", "ledger", "--only", "ledger_id in (select ledger_id from line where line_id = 20)");
+
+        assertThat(warehouse.rows("select amount from ods.ledger order by ledger_id")).containsExactly("0", "2", "0");
+    }
+
+    @Test
     void theStepMovesNothingWhileTheLastBatchWaits() {
         loaded(6);
         tidemark("backfill", "make", "ledger", "--batch-size", "2");

@@ -107,6 +107,22 @@ class ChangesTest extends Ledger {
     }
 
     @Test
+    void aLargeBatchOfNewParentsMayBringAChildThatALaterBatchWouldTakeAway() {
+        createTables();
+        book(1, 1);
+        book(9000, 9000);
+        declare("  - {target: ods.bare, table: line, parent_key: ledger_id, columns: [ledger_id]}\nbatch_size: 5000");
+        installAndRun();
+
+        book(2, 5000);
+        source.execute("update line set ledger_id = 2 where line_id in (10, 90000)");
+
+        assertThat(run().err()).contains("batch 2 of 2");
+        assertAgrees();
+        assertEqual("(select ledger_id from line)", "ods.bare");
+    }
+
+    @Test
     void copyAndReplicaSessionsAreCaptured() {
         loaded(2);
 

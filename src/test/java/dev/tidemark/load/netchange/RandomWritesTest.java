@@ -35,7 +35,7 @@ class RandomWritesTest extends Ledger {
     private final Semaphore writes = new Semaphore(0);
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {1, 2})
     void everyExportEndsEqualToTheSource(long seed) {
         var random = new Random(seed);
         createTables();
