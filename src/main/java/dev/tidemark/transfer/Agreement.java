@@ -104,8 +104,7 @@ public final class Agreement {
     /** A key may be in the target outside the scope. Its unique index tells, provided that it does so at once. */
     private Optional<Long> appendIfNew() {
         boolean worthTrying = (target.key().isEmpty() || target.guardsKey())
-                && target.warehouse()
-                        .test("""
+                && target.warehouse().test("""
                                 select not exists (select from pg_index where indrelid = %s::regclass and not indimmediate)
                                     and (select count(*) from %s tm_rows where %s) = 0
                                 """.formatted(Quote.literal(target.sql()), target.sql(), scope));

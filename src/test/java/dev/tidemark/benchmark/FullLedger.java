@@ -17,7 +17,8 @@ final class FullLedger {
     private static final int MILLIS_BETWEEN_WRITES = 10;
     private static final String OPEN = "select id, customer_id, amount from sale where status = 'open'";
     private static final String LARGE = "select line_id, sale_id, amount from line where quantity > 8";
-    private static final String TOTALS = "select sale_id, count(*) as lines, sum(amount) as amount from line group by 1";
+    private static final String TOTALS =
+            "select sale_id, count(*) as lines, sum(amount) as amount from line group by 1";
 
     private static final String MORE_EXPORTS = """
                   - {target: public.open_sale, columns: [id, customer_id, amount], where: "status = 'open'"}
@@ -54,7 +55,9 @@ final class FullLedger {
             writing.set(false);
             application.shutdown();
         }
-        System.err.printf("The refresh took %d s, beside %d transactions of the application.%n", (System.nanoTime() - start) / 1_000_000_000, writes.get());
+        System.err.printf(
+                "The refresh took %d s, beside %d transactions of the application.%n",
+                (System.nanoTime() - start) / 1_000_000_000, writes.get());
         tidemark.run("run", "sales");
 
         source.requireIn(warehouse);
@@ -78,7 +81,9 @@ final class FullLedger {
                 "updated_at desc",
                 "--batch-size",
                 String.valueOf(Math.min(BATCH_KEYS, parents / BATCHES_A_RUN + 1)));
-        while (warehouse.value("select count(*) from tidemark.events where name = 'backfill.done'").equals("0")) {
+        while (warehouse
+                .value("select count(*) from tidemark.events where name = 'backfill.done'")
+                .equals("0")) {
             tidemark.run("backfill", "move", "sales", "--batches", String.valueOf(BATCHES_A_RUN));
             tidemark.run("run", "sales");
         }

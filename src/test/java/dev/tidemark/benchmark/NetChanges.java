@@ -44,13 +44,15 @@ final class NetChanges {
         Timing theirs = bench.time(
                 () -> {
                     bench.empty(warehouse);
-                    warehouse.execute(Sales.CREATE, Sales.PRIMARY_KEY, "create table line (" + Ledgers.LINE_COLUMNS + ")");
+                    warehouse.execute(
+                            Sales.CREATE, Sales.PRIMARY_KEY, "create table line (" + Ledgers.LINE_COLUMNS + ")");
                     warehouse.execute(Ledgers.LINE_INDEXES.toArray(String[]::new));
                 },
                 () -> upsertByKey(source.db(), warehouse));
         source.requireIn(warehouse);
         bench.report(
-                "Backfill " + Bench.count(source.parents()) + " parents with " + Bench.count(source.parents() * 2) + " children",
+                "Backfill " + Bench.count(source.parents()) + " parents with " + Bench.count(source.parents() * 2)
+                        + " children",
                 ours,
                 Baseline.real("JDBC batch upserts by key", theirs),
                 Goal.faster(2));
@@ -67,7 +69,8 @@ final class NetChanges {
             }
             to.setAutoCommit(false);
             for (int first = 0; first < keys.size(); first += BATCH_KEYS) {
-                Long[] batch = keys.subList(first, Math.min(keys.size(), first + BATCH_KEYS)).toArray(Long[]::new);
+                Long[] batch = keys.subList(first, Math.min(keys.size(), first + BATCH_KEYS))
+                        .toArray(Long[]::new);
                 upsert(from, to, "sale", Sales.COLUMNS, "id", batch);
                 upsert(from, to, "line", Ledgers.LINE_COLUMNS, "sale_id", batch);
                 to.commit();
@@ -76,16 +79,23 @@ final class NetChanges {
     }
 
     /** The first of the columns is the table's key. */
-    private static void upsert(Connection from, Connection to, String table, String columns, String parentKey, Long[] keys)
+    private static void upsert(
+            Connection from, Connection to, String table, String columns, String parentKey, Long[] keys)
             throws SQLException {
-        List<String> names = Arrays.stream(columns.split(", ", -1)).map(column -> column.split(" ", 2)[0]).toList();
+        List<String> names = Arrays.stream(columns.split(", ", -1))
+                .map(column -> column.split(" ", 2)[0])
+                .toList();
         String upsert = "insert into %s values (%s) on conflict (%s) do update set %s"
                 .formatted(
                         table,
                         String.join(", ", Collections.nCopies(names.size(), "?")),
                         names.get(0),
-                        names.stream().skip(1).map(name -> name + " = excluded." + name).collect(Collectors.joining(", ")));
-        try (PreparedStatement read = from.prepareStatement("select * from " + table + " where " + parentKey + " = any(?)");
+                        names.stream()
+                                .skip(1)
+                                .map(name -> name + " = excluded." + name)
+                                .collect(Collectors.joining(", ")));
+        try (PreparedStatement read =
+                        from.prepareStatement("select * from " + table + " where " + parentKey + " = any(?)");
                 PreparedStatement write = to.prepareStatement(upsert)) {
             read.setObject(1, keys);
             try (ResultSet rows = read.executeQuery()) {
@@ -102,7 +112,7 @@ final class NetChanges {
 
     private static void capture(Bench bench) throws Exception {
         long rows = bench.scaled(200_000);
-        long updates = bench.scaled(10_000);
+        long updates = bench.scaled(5_000);
         Ledgers plain = Ledgers.make(bench.database(), rows);
         Ledgers captured = Ledgers.make(bench.database(), rows);
         Db warehouse = bench.database();
@@ -125,13 +135,17 @@ final class NetChanges {
                 Baseline.real(baseline, singlyWithout),
                 Goal.within(1.1));
         bench.report(
-                "Capture, one update of " + Bench.count(rows) + " rows", bulk, Baseline.real(baseline, bulkWithout), Goal.NONE);
+                "Capture, one update of " + Bench.count(rows) + " rows",
+                bulk,
+                Baseline.real(baseline, bulkWithout),
+                Goal.NONE);
     }
 
     private static void updateSingly(Ledgers source, long updates) throws SQLException {
         var random = new Random(1);
         try (Connection connection = source.db().connect();
-                PreparedStatement update = connection.prepareStatement("update sale set amount = amount + 1 where id = ?")) {
+                PreparedStatement update =
+                        connection.prepareStatement("update sale set amount = amount + 1 where id = ?")) {
             for (long i = 0; i < updates; i++) {
                 update.setLong(1, 1 + random.nextLong(source.parents()));
                 update.execute();

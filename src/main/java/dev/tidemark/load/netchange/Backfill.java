@@ -39,7 +39,8 @@ public final class Backfill {
     }
 
     public static Task cancelTask() {
-        return Task.of("backfill cancel", run -> List.of(Piece.bookkeeping("cancel the backfill", new Backfill(run)::cancel)));
+        return Task.of(
+                "backfill cancel", run -> List.of(Piece.bookkeeping("cancel the backfill", new Backfill(run)::cancel)));
     }
 
     private List<Piece> planMove(int most) {
@@ -80,7 +81,8 @@ public final class Backfill {
             run.report("No backfill is under way.");
             return;
         }
-        long dropped = warehouse.execute("delete from tidemark.backfill_batch where load = ? and moved_at is null", load);
+        long dropped =
+                warehouse.execute("delete from tidemark.backfill_batch where load = ? and moved_at is null", load);
         warehouse.execute("update tidemark.backfill set cancelled = true, covers = null where load = ?", load);
         run.report("Dropped " + Words.count(dropped, "batch") + ". Those already moved stay in the queue.");
     }
@@ -135,7 +137,8 @@ public final class Backfill {
     /** A query for the keys of a batch, in the queue's key columns. */
     String keysQuery(Batch batch, List<Column> key) {
         return IntStream.range(0, key.size())
-                .mapToObj(i -> "unnest(keys[:][%1$d:%1$d])::%2$s as %3$s".formatted(i + 1, key.get(i).type(), key.get(i).sql()))
+                .mapToObj(i -> "unnest(keys[:][%1$d:%1$d])::%2$s as %3$s"
+                        .formatted(i + 1, key.get(i).type(), key.get(i).sql()))
                 .collect(Collectors.joining(
                         ", ",
                         "select ",

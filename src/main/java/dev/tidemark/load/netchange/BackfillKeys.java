@@ -64,14 +64,17 @@ final class BackfillKeys {
         Map<String, String> properties = on.run.properties();
         List<Column> columns = new ArrayList<>(key);
         columns.addAll(List.of(Column.of("apart", "boolean"), Column.of("place", "bigint")));
-        String query = "select %s, %s is true as apart, row_number() over (partition by %2$s is true order by %s%s) as place from %s where %s"
-                .formatted(
-                        asKey(on.parent.keyNames()),
-                        apart,
-                        batching.order() == null ? "" : batching.order().with(properties) + ", ",
-                        Quote.names(on.parent.keyNames()),
-                        on.parent.table().sql(),
-                        batching.where() == null ? on.parent.filter() : batching.where().with(properties));
+        String query =
+                "select %s, %s is true as apart, row_number() over (partition by %2$s is true order by %s%s) as place from %s where %s"
+                        .formatted(
+                                asKey(on.parent.keyNames()),
+                                apart,
+                                batching.order() == null ? "" : batching.order().with(properties) + ", ",
+                                Quote.names(on.parent.keyNames()),
+                                on.parent.table().sql(),
+                                batching.where() == null
+                                        ? on.parent.filter()
+                                        : batching.where().with(properties));
         warehouse.execute("create temp table " + table + " (" + Column.definitions(columns) + ") on commit drop");
         on.parent.source().copy(query, columns, warehouse, table, rows -> {});
         warehouse.execute("analyze " + table);
@@ -80,7 +83,8 @@ final class BackfillKeys {
     /** The columns under the names and types that the queue gives the key. */
     private String asKey(List<String> columns) {
         return IntStream.range(0, key.size())
-                .mapToObj(i -> Quote.name(columns.get(i)) + "::" + key.get(i).type() + " as " + key.get(i).sql())
+                .mapToObj(i -> Quote.name(columns.get(i)) + "::" + key.get(i).type() + " as "
+                        + key.get(i).sql())
                 .collect(Collectors.joining(", "));
     }
 

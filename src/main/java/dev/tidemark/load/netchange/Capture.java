@@ -17,7 +17,8 @@ record Capture(Place place, List<Column> key, List<Watch> watches) {
     /** The key's columns in the queue. They have room for whatever the parent's are widened to. */
     List<Column> queueKey() {
         return IntStream.range(0, key.size())
-                .mapToObj(i -> Column.of(keyColumn(i), widest(key.get(i).onWire().bareType())))
+                .mapToObj(
+                        i -> Column.of(keyColumn(i), widest(key.get(i).onWire().bareType())))
                 .toList();
     }
 

@@ -150,9 +150,12 @@ final class CaptureScript {
                     Quote.literal(place.function(Capture.UNKEYED)),
                     Quote.literal(queue))));
         }
-        parts.add(block(LEFTOVERS.formatted(Quote.literal(place.schema()), Quote.array(capture.functions()),
+        parts.add(block(LEFTOVERS.formatted(
+                Quote.literal(place.schema()),
+                Quote.array(capture.functions()),
                 Quote.literal(place.function(Capture.UNKEYED)),
-                Quote.array(capture.watches().stream().map(place::truncateTrigger).toList()))));
+                Quote.array(
+                        capture.watches().stream().map(place::truncateTrigger).toList()))));
         return String.join("\n\n", parts);
     }
 
@@ -170,7 +173,11 @@ final class CaptureScript {
                     .formatted(queued.name(), Quote.name(watch.columns().get(i))));
         }
         return KEYED_BODY.formatted(
-                queue, String.join(" ", declarations), String.join(" ", readings), variables("old_"), variables("new_"));
+                queue,
+                String.join(" ", declarations),
+                String.join(" ", readings),
+                variables("old_"),
+                variables("new_"));
     }
 
     private String variables(String prefix) {

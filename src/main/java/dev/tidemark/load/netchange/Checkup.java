@@ -22,10 +22,15 @@ record Checkup(NetChangeRun on, Findings findings) {
         }
         for (Watch watch : on.capture.watches()) {
             if (watch.keyed()) {
-                wantIndex(on.source, watch.table(), watch.columns(), on.run.sourceDatabase().name());
+                wantIndex(
+                        on.source,
+                        watch.table(),
+                        watch.columns(),
+                        on.run.sourceDatabase().name());
             } else {
-                findings.advice(watch.table() + " holds no parent key, so each change to it makes the next run a refresh."
-                        + " If its changes may wait, list it under 'uncaptured'.");
+                findings.advice(
+                        watch.table() + " holds no parent key, so each change to it makes the next run a refresh."
+                                + " If its changes may wait, list it under 'uncaptured'.");
             }
         }
         attempt(this::checkCapture);
@@ -50,7 +55,9 @@ record Checkup(NetChangeRun on, Findings findings) {
     private void checkCapture() {
         Continuity found = Continuity.of(on);
         if (found.restart().isEmpty()) {
-            found.gap().ifPresent(gap -> findings.fault(String.valueOf(found.stop(gap).getMessage())));
+            found.gap()
+                    .ifPresent(
+                            gap -> findings.fault(String.valueOf(found.stop(gap).getMessage())));
         }
         Place place = on.capture.place();
         String install = "Type: tidemark capture install " + on.load.name();

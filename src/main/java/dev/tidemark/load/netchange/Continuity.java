@@ -25,7 +25,10 @@ record Continuity(
     /** Why the exports must be loaded afresh, whatever the queue holds. */
     Optional<String> restart() {
         return on.exports.stream()
-                .flatMap(export -> on.progress.whyStartOver(export.name(), on.dependencies(export).views()).stream())
+                .flatMap(export -> on
+                        .progress
+                        .whyStartOver(export.name(), on.dependencies(export).views())
+                        .stream())
                 .findFirst();
     }
 

@@ -77,7 +77,8 @@ record Dependencies(Set<Watch> watches, String views) {
         Optional<Watch> own = declaredBy(export);
         List<Relation> others = read.stream()
                 .filter(relation -> relation.view().isEmpty())
-                .filter(relation -> !relation.name().equals(own.map(Watch::table).orElse(null)))
+                .filter(relation ->
+                        !relation.name().equals(own.map(Watch::table).orElse(null)))
                 .filter(relation -> uncaptured.stream().noneMatch(typed -> names(typed, relation.name())))
                 .toList();
         Set<Watch> watches = new LinkedHashSet<>(own.stream().toList());
@@ -90,7 +91,9 @@ record Dependencies(Set<Watch> watches, String views) {
         }
         return new Dependencies(
                 watches,
-                Fingerprint.of(read.stream().flatMap(relation -> relation.view().stream()).toArray()));
+                Fingerprint.of(read.stream()
+                        .flatMap(relation -> relation.view().stream())
+                        .toArray()));
     }
 
     private static boolean names(TableName typed, TableName table) {
@@ -104,7 +107,14 @@ record Dependencies(Set<Watch> watches, String views) {
         List<Watch> watches = new ArrayList<>(
                 declared.stream().filter(watch -> watch.table().equals(table)).toList());
         if (!table.equals(parent.table())) {
-            source.list(REFERENCES, row -> row.texts(1), parent.keyNames(), table.sql(), parent.table().sql()).stream()
+            source
+                    .list(
+                            REFERENCES,
+                            row -> row.texts(1),
+                            parent.keyNames(),
+                            table.sql(),
+                            parent.table().sql())
+                    .stream()
                     .filter(columns -> columns.size() == parent.key().size())
                     .forEach(columns -> watches.add(new Watch(table, columns)));
         }
@@ -118,9 +128,11 @@ record Dependencies(Set<Watch> watches, String views) {
 
     private static boolean hasParentKey(ExportRun export, List<Column> columns) {
         List<Column> key = export.parent().key();
-        return IntStream.range(0, key.size()).allMatch(i -> columns.stream()
-                .anyMatch(column -> column.name().equals(export.parentKey().get(i))
-                        && Capture.widest(column.bareType())
-                                .equals(Capture.widest(key.get(i).bareType()))));
+        return IntStream.range(0, key.size())
+                .allMatch(i -> columns.stream()
+                        .anyMatch(column -> column.name()
+                                        .equals(export.parentKey().get(i))
+                                && Capture.widest(column.bareType())
+                                        .equals(Capture.widest(key.get(i).bareType()))));
     }
 }

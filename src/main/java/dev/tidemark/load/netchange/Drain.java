@@ -33,7 +33,8 @@ final class Drain {
         } else {
             on.prepareTargets();
             on.progress.keepExports(on.load.targets());
-            if (!Set.copyOf(on.progress.seals()).equals(Set.copyOf(found.inspection().seals()))) {
+            if (!Set.copyOf(on.progress.seals())
+                    .equals(Set.copyOf(found.inspection().seals()))) {
                 on.progress.noteSeals(found.inspection().seals());
             }
             pieces.addAll(queued(found.lastBatch()));
@@ -67,7 +68,8 @@ final class Drain {
         List<Piece> pieces = new ArrayList<>();
         Optional<String> after = lastBatch;
         for (Queue.Share share : on.queue.shares(on.load.batchSize(on.run, null))) {
-            var piece = new Taking(on, Words.count(share.keys(), "queued key"), after, () -> write(on.queue.take(share)));
+            var piece =
+                    new Taking(on, Words.count(share.keys(), "queued key"), after, () -> write(on.queue.take(share)));
             pieces.add(piece);
             after = Optional.of(piece.name());
         }
@@ -122,13 +124,15 @@ final class Drain {
             session.execute("set local random_page_cost = 1");
         }
         for (ExportRun export : on.exports) {
-            boolean outgrown = warehouse.test("""
+            boolean outgrown =
+                    warehouse.test("""
                     select relkind = 'r' and (pg_relation_size(oid) > 4 * 8192::bigint * relpages
                         or not exists (select from pg_stats where schemaname = ? and tablename = relname))
                     from pg_class where oid = ?::regclass
                     """, export.name().schema(), export.name().sql());
             if (outgrown) {
-                warehouse.execute("analyze (skip_locked) " + export.name().sql() + " (" + Quote.names(export.parentKey()) + ")");
+                warehouse.execute(
+                        "analyze (skip_locked) " + export.name().sql() + " (" + Quote.names(export.parentKey()) + ")");
             }
         }
     }

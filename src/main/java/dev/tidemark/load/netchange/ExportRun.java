@@ -28,12 +28,13 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
         Rows rows = export.selection().rows(parent.source(), properties);
         List<String> parentKey = export.isParent() ? parent.keyNames() : export.parentKey();
         if (parentKey.size() != parent.key().size()) {
-            throw new Failure("the 'parent_key' of %s has %s, but the key of %s is %s. Name one for each, in that order."
-                    .formatted(
-                            export.target(),
-                            Words.count(parentKey.size(), "column"),
-                            parent.table(),
-                            Quote.names(parent.keyNames())));
+            throw new Failure(
+                    "the 'parent_key' of %s has %s, but the key of %s is %s. Name one for each, in that order."
+                            .formatted(
+                                    export.target(),
+                                    Words.count(parentKey.size(), "column"),
+                                    parent.table(),
+                                    Quote.names(parent.keyNames())));
         }
         if (!export.selection().columns().isEmpty() && !rows.names().containsAll(parentKey)) {
             throw new Failure("the 'columns' of " + export.target() + " must include " + Quote.names(parentKey)
@@ -91,7 +92,11 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
         return new HashSet<>(Keys.read(
                 target.warehouse(),
                 "select %s from %s where %s group by %s"
-                        .formatted(Keys.asText(storedKey(target)), target.sql(), scope(target, keys), Quote.names(parentKey))));
+                        .formatted(
+                                Keys.asText(storedKey(target)),
+                                target.sql(),
+                                scope(target, keys),
+                                Quote.names(parentKey))));
     }
 
     private String scope(Target target, List<List<String>> keys) {
@@ -102,8 +107,10 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
     String listedIn(Target target, String from) {
         List<Column> stored = storedKey(target);
         return IntStream.range(0, stored.size())
-                .mapToObj(i -> Capture.keyColumn(i) + "::" + Capture.widest(stored.get(i).bareType()))
-                .collect(Collectors.joining(", ", "(" + Quote.names(parentKey) + ") in (select ", " from " + from + ")"));
+                .mapToObj(i -> Capture.keyColumn(i) + "::"
+                        + Capture.widest(stored.get(i).bareType()))
+                .collect(Collectors.joining(
+                        ", ", "(" + Quote.names(parentKey) + ") in (select ", " from " + from + ")"));
     }
 
     private List<Column> storedKey(Target target) {

@@ -48,7 +48,10 @@ public final class NetChangeLoad implements Load {
     }
 
     /** How to cut parents into backfill batches. What is null is as the load has it: its filter, key and batch size. */
-    public record Batching(@Nullable SqlText where, @Nullable SqlText order, @Nullable Integer size) {}
+    public record Batching(
+            @Nullable SqlText where,
+            @Nullable SqlText order,
+            @Nullable Integer size) {}
 
     @Override
     public Definition definition() {

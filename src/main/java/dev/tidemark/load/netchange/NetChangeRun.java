@@ -73,9 +73,10 @@ final class NetChangeRun {
     Inspection requireCapture() {
         String install = "tidemark capture install " + load.name();
         if (!queue.exists()) {
-            throw new Failure("its capture is not installed in " + run.sourceDatabase().name()
-                    + ". Nothing was changed. Type: " + install
-                    + (progress.find().isPresent() ? ", then: " + refreshCommand() : ""));
+            throw new Failure(
+                    "its capture is not installed in " + run.sourceDatabase().name()
+                            + ". Nothing was changed. Type: " + install
+                            + (progress.find().isPresent() ? ", then: " + refreshCommand() : ""));
         }
         Inspection found = Inspection.of(source, capture);
         if (!found.uncaptured().isEmpty()) {
@@ -119,7 +120,8 @@ final class NetChangeRun {
 
     /** Call it in each batch, after its rows are written. */
     void noteExports() {
-        exports.forEach(export -> progress.noteExport(export.name(), dependencies(export).views()));
+        exports.forEach(export ->
+                progress.noteExport(export.name(), dependencies(export).views()));
     }
 
     /** Records that every export has all its rows and columns. */

@@ -14,7 +14,8 @@ record Place(String load, String warehouse) {
 
     static Place of(LoadRun run) {
         return new Place(
-                run.load().name(), run.warehouse().one("select id::text from tidemark.capture_owner", row -> row.text(1)));
+                run.load().name(),
+                run.warehouse().one("select id::text from tidemark.capture_owner", row -> row.text(1)));
     }
 
     String schema() {

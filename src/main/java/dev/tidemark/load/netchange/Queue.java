@@ -67,7 +67,8 @@ final class Queue {
     }
 
     Backlog backlog() {
-        return source.one("""
+        return source.one(
+                """
                 select count(*), extract(epoch from clock_timestamp() - min(since)) * 1000
                 from (select min(queued_at) as since from %s where unkeyed is null group by %s) keys
                 """.formatted(place.queue(), keyNames()),
@@ -124,16 +125,19 @@ final class Queue {
                 batch,
                 after.orElse(null));
         if (moved != 1) {
-            throw new Failure("another process has just taken from its queue. The batch was rolled back. Run it again.");
+            throw new Failure(
+                    "another process has just taken from its queue. The batch was rolled back. Run it again.");
         }
     }
 
     List<List<String>> take(Share share) {
         String descending = key().stream().map(column -> column.sql() + " desc").collect(Collectors.joining(", "));
-        String lowest = share.last() ? "" : """
+        String lowest =
+                share.last() ? "" : """
                 and (%1$s) <= (select * from (select distinct %1$s from %2$s where %3$s order by %1$s limit %4$d) lowest
                     order by %5$s limit 1)""".formatted(keyNames(), place.queue(), share.stretch(), share.keys(), descending);
-        List<List<String>> keys = Keys.read(source, """
+        List<List<String>> keys = Keys.read(
+                source, """
                 with taken as (delete from %s where %s %s returning %s)
                 select %s from (select distinct %4$s from taken order by %4$s) keys
                 """.formatted(place.queue(), share.stretch(), lowest, keyNames(), Keys.asText(key())));

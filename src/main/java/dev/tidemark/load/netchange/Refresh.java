@@ -42,7 +42,9 @@ record Refresh(NetChangeRun on) {
     /** Queued keys stay queued: most may belong to parents that this leaves as they are. */
     Piece part(@Nullable SqlText only, NetChangeLoad.Batching rest) {
         String condition = only == null ? "false" : "(" + only.with(on.run.properties()) + ")";
-        String now = only == null ? "" : "refresh the parents with " + Words.quoted(only.with(on.run.properties())) + ", and ";
+        String now = only == null
+                ? ""
+                : "refresh the parents with " + Words.quoted(only.with(on.run.properties())) + ", and ";
         return piece(now + "make backfill batches", on.requireCapture(), () -> {
             on.queue.takeUnkeyed();
             var keys = new BackfillKeys(on, rest, condition, "the refresh");

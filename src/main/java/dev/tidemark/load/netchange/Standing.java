@@ -61,7 +61,8 @@ final class Standing {
             NetChangeLoad load, LoadRun run, Progress.Saved saved, boolean backfilling) {
         String cure = backfilling
                 ? "A backfill is under way."
-                : "Type: tidemark refresh %1$s, or to see whether it is whole: tidemark verify %1$s".formatted(load.name());
+                : "Type: tidemark refresh %1$s, or to see whether it is whole: tidemark verify %1$s"
+                        .formatted(load.name());
         if (!saved.filter().equals(load.fingerprint(run))) {
             return Optional.of("its filter or exports changed since its rows were loaded. " + cure);
         }

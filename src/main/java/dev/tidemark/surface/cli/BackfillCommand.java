@@ -27,9 +27,13 @@ final class BackfillCommand {
     @Command(
             name = "make",
             description = "Cut the parents' keys into batches.",
-            footer = "%nExample: tidemark backfill make ledger --where \"booked < '2015-01-01'\" --order-by \"booked desc\"")
+            footer =
+                    "%nExample: tidemark backfill make ledger --where \"booked < '2015-01-01'\" --order-by \"booked desc\"")
     static final class Make extends NetChangeCommand {
-        @Option(names = "--where", paramLabel = "SQL", description = "Picks the parents, in place of the load's filter.")
+        @Option(
+                names = "--where",
+                paramLabel = "SQL",
+                description = "Picks the parents, in place of the load's filter.")
         @Nullable
         String where;
 
@@ -37,7 +41,10 @@ final class BackfillCommand {
         @Nullable
         String order;
 
-        @Option(names = "--batch-size", paramLabel = "N", description = "Keys to a batch. Default: the load's batch_size.")
+        @Option(
+                names = "--batch-size",
+                paramLabel = "N",
+                description = "Keys to a batch. Default: the load's batch_size.")
         @Nullable
         Integer size;
 

@@ -60,7 +60,8 @@ class BackfillTest extends Ledger {
 
         tidemark("refresh", "ledger", "--only", "ledger_id in (select ledger_id from line where line_id = 20)");
 
-        assertThat(warehouse.rows("select amount from ods.ledger order by ledger_id")).containsExactly("0", "2", "0");
+        assertThat(warehouse.rows("select amount from ods.ledger order by ledger_id"))
+                .containsExactly("0", "2", "0");
     }
 
     @Test
@@ -84,11 +85,13 @@ class BackfillTest extends Ledger {
         tidemark("backfill", "make", "ledger", "--batch-size", "2");
         tidemark("backfill", "move", "ledger");
 
-        source.execute("update ledger set amount = 99 where ledger_id in (1, 3); delete from ledger where ledger_id in (2, 4)");
+        source.execute(
+                "update ledger set amount = 99 where ledger_id in (1, 3); delete from ledger where ledger_id in (2, 4)");
         run();
         tidemark("run", "nightly");
 
-        assertThat(warehouse.rows("select ledger_id, amount from ods.ledger order by 1")).containsExactly("1|99", "3|99");
+        assertThat(warehouse.rows("select ledger_id, amount from ods.ledger order by 1"))
+                .containsExactly("1|99", "3|99");
         assertAgrees();
         assertThat(events("backfill.done")).hasSize(1);
     }
@@ -102,7 +105,16 @@ class BackfillTest extends Ledger {
         assertThat(fails("backfill", "make", "ledger")).contains("--allow-shrink");
         tidemark("refresh", "ledger", "--allow-shrink");
         assertAgreesFrom("2020-01-26");
-        tidemark("backfill", "make", "ledger", "--where", "booked < '2020-01-26'", "--order-by", "booked desc", "--batch-size", "20");
+        tidemark(
+                "backfill",
+                "make",
+                "ledger",
+                "--where",
+                "booked < '2020-01-26'",
+                "--order-by",
+                "booked desc",
+                "--batch-size",
+                "20");
         tidemark("setting", "clear", "cutoff");
 
         tidemark("run", "nightly");
@@ -155,7 +167,8 @@ class BackfillTest extends Ledger {
         loaded(2);
 
         assertThat(misused("backfill", "make", "ledger", "--batch-size", "0")).contains("--batch-size");
-        assertThat(misused("refresh", "ledger", "--only", "true; delete from ledger")).contains("--only", "one statement");
+        assertThat(misused("refresh", "ledger", "--only", "true; delete from ledger"))
+                .contains("--only", "one statement");
         assertThat(fails("refresh", "ledger", "--only", "boked > '2020-01-01'")).contains("boked");
 
         assertThat(tidemark("backfill", "status", "ledger").out()).contains("no backfill");

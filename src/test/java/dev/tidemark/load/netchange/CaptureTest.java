@@ -47,7 +47,8 @@ class CaptureTest extends Ledger {
         tidemark("capture", "remove", "ledger");
         tidemark("capture", "remove", "ledger");
 
-        assertThat(source.count("pg_trigger") + source.count("pg_namespace where nspname like 'tidemark%'")).isZero();
+        assertThat(source.count("pg_trigger") + source.count("pg_namespace where nspname like 'tidemark%'"))
+                .isZero();
         source.execute("update ledger set amount = 5");
         tidemark("capture", "install", "ledger");
         assertThat(fails("run", "ledger")).contains("tidemark refresh ledger");
@@ -59,10 +60,11 @@ class CaptureTest extends Ledger {
         declare("");
         Db slow = source.session().execute("begin; insert into line values (1, 1, 1)");
         Running install = start("capture", "install", "ledger");
-        await()
-                .pollInterval(Duration.ofMillis(5))
+        await().pollInterval(Duration.ofMillis(5))
                 .atMost(Duration.ofMinutes(1))
-                .until(() -> source.count("pg_stat_activity where datname = current_database() and wait_event = 'relation'") > 0);
+                .until(() ->
+                        source.count("pg_stat_activity where datname = current_database() and wait_event = 'relation'")
+                                > 0);
 
         source.execute("set lock_timeout = '5s'");
         book(1, 2);
@@ -77,8 +79,9 @@ class CaptureTest extends Ledger {
     void aRoleWithNoRightsOnTheQueueStillWritesAndAddsPartitions() {
         String role = "app_" + TestServer.databaseOf(source.url());
         source.execute("create role %1$s; grant create on schema public to %1$s".formatted(role));
-        Db app = source.session().execute("set role " + role + "; create table ledger (" + LEDGER + ") partition by range (ledger_id);"
-                + " create table line (" + LINE + ")");
+        Db app = source.session()
+                .execute("set role " + role + "; create table ledger (" + LEDGER + ") partition by range (ledger_id);"
+                        + " create table line (" + LINE + ")");
         declare("");
         installAndRun();
 
@@ -149,7 +152,9 @@ class CaptureTest extends Ledger {
         try (Db other = new Db(server.newDatabase())) {
             write("other.yaml", first.replace(warehouse.url(), other.url()));
             List<List<String>> takers = List.of(
-                    List.of("ledger", "tidemark.yaml"), List.of("again", "tidemark.yaml"), List.of("ledger", "other.yaml"));
+                    List.of("ledger", "tidemark.yaml"),
+                    List.of("again", "tidemark.yaml"),
+                    List.of("ledger", "other.yaml"));
             for (List<String> taker : takers) {
                 tidemark("capture", "install", taker.get(0), "--config", taker.get(1));
                 tidemark("run", taker.get(0), "--config", taker.get(1));

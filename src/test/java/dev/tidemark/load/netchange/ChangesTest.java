@@ -14,12 +14,15 @@ class ChangesTest extends Ledger {
     void anUpdatedKeyAndAMovedChildLeaveNoOldRow() {
         loaded(3);
 
-        source.execute("update ledger set ledger_id = 9 where ledger_id = 1; update line set ledger_id = 9 where ledger_id = 1");
-        source.execute("update line set ledger_id = 3 where line_id = 20; update line set line_id = 99 where line_id = 21");
+        source.execute(
+                "update ledger set ledger_id = 9 where ledger_id = 1; update line set ledger_id = 9 where ledger_id = 1");
+        source.execute(
+                "update line set ledger_id = 3 where line_id = 20; update line set line_id = 99 where line_id = 21");
         run();
 
         assertAgrees();
-        assertThat(warehouse.rows("select ledger_id from ods.ledger order by 1")).containsExactly("2", "3", "9");
+        assertThat(warehouse.rows("select ledger_id from ods.ledger order by 1"))
+                .containsExactly("2", "3", "9");
     }
 
     @Test
@@ -27,7 +30,8 @@ class ChangesTest extends Ledger {
         loaded(2);
         List<String> before = warehouse.versions("ods.ledger");
 
-        source.execute("insert into ledger values (7, '2020-02-01', 7)").execute("delete from ledger where ledger_id = 7");
+        source.execute("insert into ledger values (7, '2020-02-01', 7)")
+                .execute("delete from ledger where ledger_id = 7");
         source.execute("insert into ledger values (1, '2021-01-01', 99) on conflict do nothing");
         source.execute("update ledger set amount = amount");
         run();
@@ -44,7 +48,10 @@ class ChangesTest extends Ledger {
         }
         assertThat(status().get("waiting").asText()).startsWith("1 key queued, oldest ");
 
-        assertThat(tidemark("run", "ledger", "--json").json().at("/steps/0/rows").toString())
+        assertThat(tidemark("run", "ledger", "--json")
+                        .json()
+                        .at("/steps/0/rows")
+                        .toString())
                 .contains("\"inserted\":0", "\"updated\":1,", "\"deleted\":0");
         assertAgrees();
     }
@@ -61,8 +68,11 @@ class ChangesTest extends Ledger {
         gate.close();
         run.await().exits(0);
 
-        assertThat(warehouse.value("select amount from ods.ledger where ledger_id = 1")).isEqualTo("100");
-        assertThat(warehouse.count("ods.line where amount = 200")).as("parents and children are of one moment").isZero();
+        assertThat(warehouse.value("select amount from ods.ledger where ledger_id = 1"))
+                .isEqualTo("100");
+        assertThat(warehouse.count("ods.line where amount = 200"))
+                .as("parents and children are of one moment")
+                .isZero();
         run();
         assertAgrees();
     }
@@ -100,7 +110,8 @@ class ChangesTest extends Ledger {
         loaded(3);
         tidemark("setting", "set", "ledger.batch_size", "1");
 
-        source.execute("update line set ledger_id = 3 where line_id = 10; update line set ledger_id = 1 where line_id = 30");
+        source.execute(
+                "update line set ledger_id = 3 where line_id = 10; update line set ledger_id = 1 where line_id = 30");
 
         assertThat(run().err()).contains("batch 2 of 2");
         assertAgrees();
@@ -197,6 +208,8 @@ class ChangesTest extends Ledger {
 
     private void awaitBlocked() {
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> warehouse.count("pg_stat_activity where datname = current_database() and wait_event = 'relation'") > 0);
+                .until(() -> warehouse.count(
+                                "pg_stat_activity where datname = current_database() and wait_event = 'relation'")
+                        > 0);
     }
 }

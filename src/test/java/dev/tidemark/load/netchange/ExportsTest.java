@@ -38,7 +38,8 @@ class ExportsTest extends Ledger {
                 """);
         installAndRun();
 
-        source.execute("insert into note (about, body) values (2, 'b'); insert into tag values (3, 'x'), (3000000000, 'y')");
+        source.execute(
+                "insert into note (about, body) values (2, 'b'); insert into tag values (3, 'x'), (3000000000, 'y')");
         assertThat(run().err()).contains("3 queued keys");
         assertThat(warehouse.content("ods.notes")).containsExactly("(2,b)");
         assertThat(warehouse.content("ods.tags")).containsExactly("(3,1)");
@@ -53,7 +54,8 @@ class ExportsTest extends Ledger {
         createTables();
         book(1, 2);
         source.execute("create table rate (factor numeric); insert into rate values (2)");
-        String export = "  - {target: ods.worth, query: 'select ledger_id, amount * factor as worth from ledger, rate', parent_key: ledger_id}\n";
+        String export =
+                "  - {target: ods.worth, query: 'select ledger_id, amount * factor as worth from ledger, rate', parent_key: ledger_id}\n";
         declare(export);
         installAndRun();
 

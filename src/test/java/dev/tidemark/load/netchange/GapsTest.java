@@ -46,8 +46,9 @@ class GapsTest extends Ledger {
         stopsUntilRefreshed("was disabled");
 
         String trigger = source.value("select min(tgname::text) from pg_trigger where tgrelid = 'line'::regclass");
-        source.execute("alter table line disable trigger %1$s; delete from line where amount = 9 and ledger_id = 1; alter table line enable always trigger %1$s"
-                .formatted(trigger));
+        source.execute(
+                "alter table line disable trigger %1$s; delete from line where amount = 9 and ledger_id = 1; alter table line enable always trigger %1$s"
+                        .formatted(trigger));
         stopsUntilRefreshed("was disabled");
         assertFollowsAgain();
     }
@@ -69,7 +70,9 @@ class GapsTest extends Ledger {
     void migrationsThatRewriteValuesStopTheRunAndHousekeepingDoesNot() {
         loaded(2);
 
-        source.execute("vacuum full").execute("cluster line using line_pkey").execute("grant select on ledger to public");
+        source.execute("vacuum full")
+                .execute("cluster line using line_pkey")
+                .execute("grant select on ledger to public");
         assertFollowsAgain();
 
         source.execute("alter table ledger alter amount type numeric using amount * 100");
@@ -109,7 +112,8 @@ class GapsTest extends Ledger {
         declare("");
         installAndRun();
 
-        source.execute("set session_replication_role = replica; update low set amount = 9; reset session_replication_role");
+        source.execute(
+                "set session_replication_role = replica; update low set amount = 9; reset session_replication_role");
         source.execute("update ledger set ledger_id = 5 where ledger_id = 1");
         run();
         assertAgrees();
@@ -143,13 +147,15 @@ class GapsTest extends Ledger {
 
     private void goesBackInTime(Db database) {
         String name = TestServer.databaseOf(database.url());
-        String disconnect = "select pg_terminate_backend(pid, 30000) from pg_stat_activity where datname = '" + name + "'";
+        String disconnect =
+                "select pg_terminate_backend(pid, 30000) from pg_stat_activity where datname = '" + name + "'";
         try (Db admin = new Db(server.url("postgres"))) {
             database.close();
             admin.execute(disconnect).execute("create database %1$s_old template %1$s".formatted(name));
             assertFollowsAgain();
             database.close();
-            admin.execute("drop database " + name + " (force)").execute("alter database %1$s_old rename to %1$s".formatted(name));
+            admin.execute("drop database " + name + " (force)")
+                    .execute("alter database %1$s_old rename to %1$s".formatted(name));
         }
         stopsUntilRefreshed("was restored");
         assertFollowsAgain();

@@ -46,7 +46,8 @@ class RandomWritesTest extends Ledger {
         installAndRun();
         List<CompletableFuture<Void>> writers = IntStream.range(0, WRITERS)
                 .mapToObj(unused -> new Random(random.nextLong()))
-                .map(own -> CompletableFuture.runAsync(() -> write(source.session(), own), work -> new Thread(work).start()))
+                .map(own -> CompletableFuture.runAsync(
+                        () -> write(source.session(), own), work -> new Thread(work).start()))
                 .toList();
 
         try {
@@ -62,7 +63,9 @@ class RandomWritesTest extends Ledger {
         run();
 
         assertAgrees();
-        assertEqual("(select t.* from (" + TOTALS + ") t join ledger using (ledger_id) where booked >= '2020-01-01')", "ods.total");
+        assertEqual(
+                "(select t.* from (" + TOTALS + ") t join ledger using (ledger_id) where booked >= '2020-01-01')",
+                "ods.total");
         assertThat(status().get("backlog").asLong()).isZero();
     }
 
@@ -105,7 +108,9 @@ class RandomWritesTest extends Ledger {
         return switch (random.nextInt(14)) {
             case 0, 1 -> "insert into ledger values (%d, '2020-06-01', 1) on conflict do nothing".formatted(parent);
             case 2, 3 -> "insert into line values (%d, %d, 1) on conflict do nothing".formatted(line, other);
-            case 4 -> "update ledger set amount = amount * 1.0, booked = date '2019-12-20' + %d where ledger_id = %d".formatted(other, parent);
+            case 4 ->
+                "update ledger set amount = amount * 1.0, booked = date '2019-12-20' + %d where ledger_id = %d"
+                        .formatted(other, parent);
             case 5 -> "update ledger set ledger_id = %d where ledger_id = %d".formatted(other, parent);
             case 6 -> "update line set ledger_id = nullif(%d, 0) where line_id = %d".formatted(other, line);
             case 7 -> "update line set amount = amount + 1 where ledger_id = " + parent;

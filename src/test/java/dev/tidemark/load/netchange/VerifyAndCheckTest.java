@@ -12,7 +12,8 @@ class VerifyAndCheckTest extends Ledger {
         source.execute("delete from ledger where ledger_id = 1; update line set ledger_id = 5 where line_id = 20");
         assertThat(tidemark("verify", "ledger").out()).contains("2 changes in the queue");
 
-        warehouse.execute("update ods.ledger set amount = 3.0 where ledger_id = 3; delete from ods.line where line_id = 40");
+        warehouse.execute(
+                "update ods.ledger set amount = 3.0 where ledger_id = 3; delete from ods.line where line_id = 40");
         assertThat(attempt("verify", "ledger").exits(1).out())
                 .contains("(ledger_id)=(3)", "(line_id)=(40) is missing")
                 .doesNotContain("=(5)", "=(1)");
