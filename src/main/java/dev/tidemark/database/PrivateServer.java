@@ -88,6 +88,9 @@ public final class PrivateServer implements AutoCloseable {
     }
 
     private void join() throws IOException {
+        if (processIsEnding()) {
+            throw new Failure("Tidemark was told to end, so it does not start the embedded warehouse.");
+        }
         cluster.start();
         Share share = SHARES.get(folder);
         if (share == null) {
@@ -98,6 +101,16 @@ public final class PrivateServer implements AutoCloseable {
             SHARES.put(folder, share);
         }
         share.uses().add(this);
+    }
+
+    /** Work that a signal cut short may try to connect again, and nothing would stop a server that it started. */
+    private static boolean processIsEnding() {
+        try {
+            // Java has no other way to ask.
+            return Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+        } catch (IllegalStateException ending) {
+            return true;
+        }
     }
 
     private void leave() throws IOException {

@@ -81,6 +81,11 @@ class LauncherIT extends Scenario {
     }
 
     @Test
+    void aFolderWithNoConfigurationDoesNotGetTheExample() throws IOException {
+        assertThat(release.in(home).run("status").exits(2).err()).contains("no such file", "tidemark init");
+    }
+
+    @Test
     void saysSoWhenThereIsNoJava() throws IOException {
         assertThat(release.with("JAVA_HOME", home.toString())
                         .run("status")

@@ -33,12 +33,12 @@ abstract class BaseCommand implements Callable<Integer> {
                         .map(Path::of));
     }
 
-    /** The file that was named, else the default below this folder, else below Tidemark's own. */
+    /** The file that was named, else the default below this folder, else the example, once the demo has run on it. */
     YamlFile configFile() {
         Path folder = surroundings().folder();
         Path file = folder.resolve(namedConfig().orElse(DEFAULT_CONFIG));
         Path installed = root().resolve(DEFAULT_CONFIG);
-        boolean fallBack = namedConfig().isEmpty() && !Files.exists(file) && Files.exists(installed);
+        boolean fallBack = namedConfig().isEmpty() && !Files.exists(file) && Files.isWritable(root().resolve("demo"));
         return new YamlFile(fallBack ? installed : file, surroundings().environment());
     }
 

@@ -75,7 +75,7 @@ final class DemoCommand extends SetupCommand {
                         words.stream(), Stream.of("--config", config.file().toString()))
                 .toArray(String[]::new);
         if (Cli.execute(quiet, arguments) != 0) {
-            throw new Failure(progress + "The demo stopped. To start it over, delete " + config.home() + ".");
+            throw new Failure(progress + "The demo stopped. Run it again, or to start over, first delete " + config.home() + ".");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidemark.surface.cli;
 
+import dev.tidemark.Failure;
 import java.util.function.IntSupplier;
 
 /** What a command does when its process is told to end. */
@@ -9,7 +10,11 @@ final class Signals {
     /** Does the work. On Ctrl-C or SIGTERM meanwhile, the process ends once {@code onSignal} has run. */
     static int guard(Runnable onSignal, IntSupplier work) {
         var hook = new Thread(onSignal);
-        Runtime.getRuntime().addShutdownHook(hook);
+        try {
+            Runtime.getRuntime().addShutdownHook(hook);
+        } catch (IllegalStateException ending) {
+            throw new Failure("Tidemark was told to end.", ending);
+        }
         try {
             return work.getAsInt();
         } finally {
