@@ -15,7 +15,7 @@ record PostgresInventory(Session session) implements Inventory {
                 from pg_attribute where attnum > 0 and not attisdropped group by attrelid)
             select n.nspname, c.relname, own.names
             from pg_class c join pg_namespace n on n.oid = c.relnamespace join columns own on own.attrelid = c.oid
-            where c.relkind in ('r', 'p') and n.nspname !~ '^(pg_.*|information_schema|tidemark|tidemark_capture)$'
+            where c.relkind in ('r', 'p') and n.nspname !~ '^(pg_.*|information_schema|tidemark|tidemark_.*_[0-9a-f]{6,})$'
               and not exists (select from pg_depend
                   where classid = 'pg_class'::regclass and objid = c.oid and deptype = 'e')
               and not exists (select from pg_inherits join columns parent on parent.attrelid = inhparent

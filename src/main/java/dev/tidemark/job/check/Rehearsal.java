@@ -1,5 +1,6 @@
 package dev.tidemark.job.check;
 
+import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.load.Task;
 import java.util.stream.IntStream;
 import dev.tidemark.database.Column;
@@ -28,6 +29,9 @@ import java.util.stream.Collectors;
 
 /** Lets each kind check its loads, and tries all the SQL that will run in the warehouse, without running any. */
 final class Rehearsal {
+    /** A kind has reported a statement that failed and gone on, in a transaction that takes no more. */
+    private static final String AFTER_A_FAULT = "25P02";
+
     /** Nothing writes these for a load that does not name them. */
     private static final String REQUIRED_COLUMNS = """
             select attname from pg_attribute
@@ -151,6 +155,7 @@ final class Rehearsal {
                 .ifPresent(maker -> findings.advice(
                         part + "it reads what " + maker.name() + " will create. Check again when that has run."));
         outcome.failure()
+                .filter(failure -> !(failure instanceof DatabaseFailure refused && refused.state().equals(AFTER_A_FAULT)))
                 .ifPresent(failure -> findings.fault(
                         part + Fixes.of(failure, setup.databases().warehouse().dialect().inventory(warehouse), sql)));
     }

@@ -178,6 +178,63 @@ class MariaDbLoadsTest extends MariaDbScenario {
     }
 
     @Test
+    void aSnapshotIsPostedBackedUpAndRestored() {
+        shop.execute("create table item (id bigint unsigned, flag bit(1), bits bit(2), span time, due date, doc json)");
+        shop.execute("insert into item values (18446744073709551615, 1, 1, '100:00:00', '0000-00-00', '[1]')");
+        load("kind: snapshot, table: item, backup: {folder: backups}");
+        tidemark("check");
+        tidemark("run", "items");
+        tidemark("verify", "items");
+
+        warehouse.execute("drop table dw.item cascade");
+        tidemark("restore", "items", "backups");
+
+        assertThat(warehouse.content("(select id, flag, bits, span, due, doc from dw.item_latest)"))
+                .containsExactly("(18446744073709551615,t,01,100:00:00,,[1])");
+    }
+
+    @Test
+    void aWholeTableBecomesHistoryInWhichCaseIsAChange() {
+        shop.execute("create table item (id int primary key, note varchar(9)); insert into item values (1, 'a'), (2, 'b')");
+        load("kind: run-id, table: item, write: satellite, extract: full, run_ids_per_transaction: -1");
+        tidemark("check");
+        tidemark("run", "items");
+        shop.execute("update item set note = 'A' where id = 1; delete from item where id = 2");
+
+        tidemark("run", "items");
+        tidemark("verify", "items");
+
+        assertThat(warehouse.count("dw.item")).isEqualTo(4);
+        assertThat(warehouse.rows("select id, note from dw.item_current")).containsExactly("1|A");
+    }
+
+    @Test
+    void aKindThatItCannotServeIsRefused() {
+        load("kind: run-id, table: item, write: append");
+        assertThat(misused("check")).contains("run_ids_per_transaction: -1");
+
+        write("tidemark.yaml", """
+                warehouse: "%s"
+                sources: {shop: "%s"}
+                loads: {items: {kind: net-change, source: shop, table: item, exports: [{target: item}]}}
+                """.formatted(warehouse.url(), shopUrl));
+        assertThat(misused("check")).contains("needs a PostgreSQL source");
+    }
+
+    @Test
+    void aTargetOfYourOwnTakesATinyintAsABooleanUnlessItHoldsTwo() {
+        shop.execute("create table item (id int primary key, paid tinyint(1)); insert into item values (1, 1), (2, 0)");
+        warehouse.execute("create schema dw; create table dw.item (id int primary key, paid boolean)");
+        load("kind: mirror, table: item");
+
+        tidemark("run", "items");
+        assertThat(warehouse.content("dw.item")).containsExactly("(1,t)", "(2,f)");
+
+        shop.execute("update item set paid = 2");
+        assertThat(fails("run", "items")).contains("'2' would become 'true'");
+    }
+
+    @Test
     void aWrongPasswordIsNotShown() {
         shopUrl = shopUrl.replace("reader-secret", "wrong-secret");
         load("kind: mirror, table: item");
