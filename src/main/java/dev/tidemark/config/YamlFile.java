@@ -1,5 +1,8 @@
 package dev.tidemark.config;
 
+import java.util.stream.IntStream;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.ByteBuffer;
@@ -27,6 +30,9 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 public record YamlFile(Path path, Map<String, String> environment) {
     private static final int MOST_BYTES = 2 << 20;
 
+    /** Where YAML needs a blank: in an indentation, or after a key. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^[ -]*+(?:\\w++: *+)?\\u00a0");
+
     /** The file's one document, or nothing when it holds only blanks and comments. */
     public Optional<Value> read() {
         LoadSettings settings = LoadSettings.builder()
@@ -35,10 +41,9 @@ public record YamlFile(Path path, Map<String, String> environment) {
                 .setAllowNonScalarKeys(true)
                 .setMaxAliasesForCollections(Integer.MAX_VALUE)
                 .build();
-        String text = "";
         try {
-            text = text();
-            refuseUnprintable(text);
+            String text = text();
+            refuseInvisible(text);
             checkLimits(new Parse(settings).parseString(text));
             return new Compose(settings).composeString(text).map(node -> new Value(this, node));
         } catch (NoSuchFileException e) {
@@ -50,20 +55,12 @@ public record YamlFile(Path path, Map<String, String> environment) {
         } catch (MarkedYamlEngineException e) {
             // The exception's own message quotes the line, and some problems a word: either may hold a password.
             String problem = e.getProblem().replaceFirst("(?s)(, but found:| !).*", "");
-            throw fault(e.getProblemMark(), "this is not valid YAML: " + problem + noBreakSpace(text));
+            throw fault(e.getProblemMark(), "this is not valid YAML: " + problem);
         } catch (NumberFormatException e) {
             throw fault(Optional.empty(), "this is not valid YAML: a \\U in double quotes names no character.");
         } catch (YamlEngineException e) {
             throw fault(Optional.empty(), "this is not valid YAML: " + e.getMessage());
         }
-    }
-
-    /** It looks like a space, comes along with text copied from a page, and trips the parser somewhere further on. */
-    private static String noBreakSpace(String text) {
-        int at = text.indexOf('\u00a0');
-        return at < 0
-                ? ""
-                : ". Line " + text.substring(0, at + 1).lines().count() + " has a no-break space: type a plain one.";
     }
 
     /** A pipe has no size to ask for. */
@@ -77,19 +74,25 @@ public record YamlFile(Path path, Map<String, String> environment) {
         }
     }
 
-    /** The parser would refuse it too, but without its line. */
-    private void refuseUnprintable(String text) {
-        int line = 0;
-        int column = 0;
-        for (int next : text.codePoints().toArray()) {
-            if (!StreamReader.isPrintable(next)) {
-                throw fault(
-                        Optional.of(new Mark("", 0, line, column, new int[0], 0)),
-                        "there is an invisible control character here. Delete it, and save the file as UTF-8.");
-            }
-            line += next == '\n' ? 1 : 0;
-            column = next == '\n' ? 0 : column + 1;
+    /** The parser would refuse the one without its line, and take the other for part of a word. */
+    private void refuseInvisible(String text) {
+        int control = IntStream.range(0, text.length())
+                .filter(at -> !Character.isSurrogate(text.charAt(at)) && !StreamReader.isPrintable(text.charAt(at)))
+                .findFirst()
+                .orElse(-1);
+        if (control >= 0) {
+            throw fault(text, control, "there is an invisible control character here. Delete it, and save the file as UTF-8.");
         }
+        Matcher pasted = NO_BREAK_SPACE.matcher(text);
+        if (pasted.find()) {
+            throw fault(text, pasted.end() - 1, "this is a no-break space, as pasted from a web page. Type a plain one.");
+        }
+    }
+
+    private ConfigFault fault(String text, int at, String message) {
+        int line = (int) text.chars().limit(at).filter(next -> next == '\n').count();
+        int column = at - text.lastIndexOf('\n', at) - 1;
+        return fault(Optional.of(new Mark("", 0, line, column, new int[0], 0)), message);
     }
 
     private void checkLimits(Iterable<Event> events) {

@@ -1,5 +1,6 @@
 package dev.tidemark.job;
 
+import dev.tidemark.load.Claim;
 import dev.tidemark.Failure;
 import dev.tidemark.control.Locks;
 import dev.tidemark.database.Session;
@@ -53,6 +54,12 @@ public final class Attempt {
                                 step.run().request().name));
         for (String name : names) {
             Locks.take(warehouse, name, holder -> loads.get(0).say("waiting for " + holder));
+        }
+        switch (work.task().verb()) {
+            case "reset", "adopt" -> loads.forEach(Claim::seize);
+            // These write no target.
+            case "verify", "capture remove" -> {}
+            default -> loads.forEach(Claim::keep);
         }
     }
 

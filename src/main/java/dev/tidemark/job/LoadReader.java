@@ -53,13 +53,13 @@ final class LoadReader {
         loads.put(name, load);
         for (TableName target : load.targets()) {
             Load other = writers.putIfAbsent(target, load);
-            if (other != null && !(kind.sharesTargets() && kind.name().equals(other.definition().kind()))) {
+            if (other != null && !(load.sharesTargets() && kind.name().equals(other.definition().kind()))) {
                 throw section.fault(
                         Definition.TARGET,
                         "the load " + other.name() + " fills " + target + " too, and each could delete or overwrite"
                                 + " the other's rows. Give " + name + " a target of its own, and join them in a view.");
             }
-            if (!kind.sharesTargets() && readsWarehouse(load) && reads(section, target)) {
+            if (!load.sharesTargets() && readsWarehouse(load) && reads(section, target)) {
                 throw section.fault(
                         Definition.TARGET, name + " would write the very table that it reads. Give it another target.");
             }

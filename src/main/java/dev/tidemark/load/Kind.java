@@ -13,11 +13,6 @@ public interface Kind {
     /** The keys that it takes besides {@link Definition#KEYS}. */
     List<Key<?>> keys();
 
-    /** Whether loads of this kind keep their rows apart in a common target. If so, {@link #read} has its own rules. */
-    default boolean sharesTargets() {
-        return false;
-    }
-
     /** Reads a load without touching any database. Faults come from {@link Section#fault}. */
     Load read(Definition definition, Section section, Config config);
 }

@@ -19,6 +19,11 @@ public interface Load {
     /** The tables that it writes. They are locked along with its name. */
     List<TableName> targets();
 
+    /** Whether loads of this kind keep their rows apart in a common target. If so, the kind has its own rules. */
+    default boolean sharesTargets() {
+        return false;
+    }
+
     /** The most that an ordinary run does to a target, and so must have the right to do. */
     default Writes writes() {
         return Writes.ALL;

@@ -35,7 +35,8 @@ public record Tunable<T>(String name, String pattern, String example, Function<S
 
     /** The key that gives it in the file. */
     public Key<T> key(String help) {
-        String type = example.matches("\\d+") ? "integer" : "string";
-        return new Key<>(name, new Shape<>(value -> value.parse(this::parse), () -> Map.of("type", type)), help);
+        Shape<?> like = example.matches("\\d+") ? Shape.POSITIVE : Shape.DURATION;
+        Shape<?> shape = "-1".matches(pattern) ? Shape.anyOf(like, Shape.between(-1, -1)) : like;
+        return new Key<>(name, new Shape<>(value -> value.parse(this::parse), shape.schema()), help);
     }
 }

@@ -28,14 +28,19 @@ public final class Conversion {
         }
 
         String converted() {
-            return source.sql() + "::" + stored.type();
+            return source.sql() + via() + "::" + stored.type();
+        }
+
+        /** MariaDB's boolean is a smallint, and PostgreSQL casts only an integer to its own. */
+        private String via() {
+            return source.type().equals("smallint") && stored.type().equals("boolean") ? "::integer" : "";
         }
 
         /** A value survives if converting it back gives it again. */
         String isLost() {
             String type = wire().bareType();
             String comparable = type.equals("json") ? "::jsonb" : WITHOUT_EQUALITY.contains(type) ? "::text" : "";
-            return converted() + "::" + type + comparable + " is distinct from " + source.sql() + "::" + type
+            return converted() + via() + "::" + type + comparable + " is distinct from " + source.sql() + "::" + type
                     + comparable;
         }
     }

@@ -10,3 +10,11 @@ create table tidemark.target (
     added_columns  text[]  not null default '{}',
     check (cardinality(source_columns) = cardinality(source_types))
 );
+
+-- Which load last wrote each target, so that two configuration files cannot take turns at deleting each other's rows.
+create table tidemark.claim (
+    target text primary key,
+    load   text not null,
+    source text not null,
+    config text not null
+);

@@ -52,6 +52,8 @@ class ConfigFaultsTest extends ConfigFile {
         assertThat(fault("warehouse: {{env:URL}}\n")).contains("1:12", "Put quotes around");
         assertThat(fault(MIRROR + "    where: a\0")).startsWith("7:13: there is an invisible");
         assertThat(fault("warehouse: \"\\UFFFFFFFF\"")).contains("not valid YAML");
+        assertThat(fault(MIRROR + "    where:\u00a0x")).startsWith("7:11: this is a no-break space");
+        assertThat(fault(MIRROR + "  \u00a0 where: x")).startsWith("7:3: this is a no-break space");
         assertThat(fault("# nothing\n")).contains("empty");
     }
 

@@ -1,5 +1,8 @@
 package dev.tidemark.job.check;
 
+import dev.tidemark.transfer.Target;
+import dev.tidemark.transfer.Conversion;
+import dev.tidemark.load.Claim;
 import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.load.Task;
 import java.util.stream.IntStream;
@@ -78,6 +81,7 @@ final class Rehearsal {
         var source = new PostgresSource(warehouse);
         StandIns.Outcome outcome = standIns.attempt(() -> inspector.look(load, run -> {
             run.enterZone();
+            Claim.keep(run);
             reads.forEach(read -> read.check(source, properties, findings));
             checkKind(load, run, findings);
             return run;
@@ -93,11 +97,26 @@ final class Rehearsal {
         } finally {
             standIns.learn(run.inspected());
         }
-        for (TargetDesign design : run.inspected()) {
-            for (String column : warehouse.list(
-                    REQUIRED_COLUMNS, row -> row.text(1), design.name().sql(), Column.names(design.columns()))) {
-                findings.fault("the column %s of %s takes no NULL, and the load has no value for it. Give it a default, or run: alter table %s alter column %1$s drop not null;"
-                        .formatted(Quote.name(column), design.name(), design.name().sql()));
+        run.inspected().stream().distinct().forEach(design -> checkFit(design, run.inspect(design), findings));
+    }
+
+    /** Whether a table that exists can take the load's rows at all. */
+    private void checkFit(TargetDesign design, Target target, Findings findings) {
+        for (String column : warehouse.list(
+                REQUIRED_COLUMNS, row -> row.text(1), target.sql(), Column.names(design.columns()))) {
+            findings.fault(("the column %s of %s takes no NULL, and the load has no value for it. Give it a default,"
+                            + " or run: alter table %s alter column %1$s drop not null;")
+                    .formatted(Quote.name(column), target.name(), target.sql()));
+        }
+        for (Column column : target.columns()) {
+            Conversion conversion = Conversion.of(target, List.of(column));
+            String type = column.onWire().type();
+            if (!target.takesAsIs(List.of(column))
+                    && standIns.undone(() -> conversion.refuseLoss("(select null::" + type + " as " + column.sql() + ") s"))
+                            .isPresent()) {
+                findings.fault(("the column %s of %s is %s, which cannot take the source's %s. Change its type, or"
+                                + " convert it in a 'query'.")
+                        .formatted(column.sql(), target.name(), target.stored(List.of(column)).get(0).type(), type));
             }
         }
     }

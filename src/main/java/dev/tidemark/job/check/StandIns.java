@@ -79,7 +79,8 @@ final class StandIns {
         }
     }
 
-    private Optional<Failure> undone(Runnable work) {
+    /** Does the work, takes back whatever it did, and gives its failure. */
+    Optional<Failure> undone(Runnable work) {
         warehouse.execute("savepoint tm_check");
         try {
             work.run();

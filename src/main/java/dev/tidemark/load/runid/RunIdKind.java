@@ -82,11 +82,6 @@ public final class RunIdKind implements Kind {
     }
 
     @Override
-    public boolean sharesTargets() {
-        return true;
-    }
-
-    @Override
     public Load read(Definition definition, Section section, Config config) {
         Write write = section.require(WRITE);
         refuseOtherWrites(section, write);

@@ -21,6 +21,11 @@ import java.util.Optional;
 /** A load that takes the run IDs waiting in a staging table, lowest first. */
 record RunIdLoad(Definition definition, RunIdDefinition own) implements Delivering {
     @Override
+    public boolean sharesTargets() {
+        return true;
+    }
+
+    @Override
     public Writes writes() {
         return Writes.INSERT;
     }

@@ -1,5 +1,7 @@
 package dev.tidemark.job.check;
 
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.Db;
@@ -59,7 +61,7 @@ class CheckTest extends Scenario {
     @Test
     void everyFaultComesAtOnce() {
         source.execute("create view recent as select * from item");
-        warehouse.execute("create view a_view as select 1 as id; create table strict (id int, region text not null)");
+        warehouse.execute("create view a_view as select 1 as id; create table strict (id int, total date, region text not null)");
         configure("""
                   gone: "%s"
                 loads:
@@ -90,14 +92,15 @@ class CheckTest extends Scenario {
                         line -> assertThat(line).contains("of_view: ", "key"),
                         line -> assertThat(line).contains("into_view: public.a_view is not a table"),
                         line -> assertThat(line).contains("strict: ", "\"region\"", "takes no NULL"),
+                        line -> assertThat(line).contains("strict: ", "is date, which cannot take the source's numeric"),
                         line -> assertThat(line).contains("checked: the check 'a'", "syntax error"),
                         line -> assertThat(line).contains("checked: the check 'b'", "\"totl\" does not exist"),
                         line -> assertThat(line).contains("checked: the check 'c'", "\"dw.items\" does not exist"),
                         line -> assertThat(line).contains("chained: ", "'di'. Did you mean 'id'?"),
                         line -> assertThat(line).contains("nightly: chained reads a table that checked will create"),
                         line -> assertThat(line).contains("nightly: the step", "\"totl\""),
-                        line -> assertThat(line).isEqualTo("15 faults."));
-        assertThat(attempt("check", "--json").json().get("faults")).hasSize(13);
+                        line -> assertThat(line).isEqualTo("16 faults."));
+        assertThat(attempt("check", "--json").json().get("faults")).hasSize(14);
     }
 
     @Test
@@ -108,6 +111,24 @@ class CheckTest extends Scenario {
 
         assertThat(misused("run", "b")).contains("the load a fills public.t too");
         assertEqual("item", "t");
+    }
+
+    @Test
+    void norDoTwoInDifferentFilesUntilOneIsToldToTakeOver() throws IOException {
+        configure("loads:\n  a: {%s, target: t}\n".formatted(ITEMS));
+        tidemark("run", "a");
+        String first = Files.readString(home.resolve("tidemark.yaml"));
+        write("moved.yaml", first);
+        write("rival.yaml", first.replace("  a: {", "  b: {where: id > 1, "));
+
+        assertThat(fails("run", "b", "--config", "rival.yaml")).contains("filled by the load a of", "tidemark reset b");
+        assertThat(attempt("check", "--config", "rival.yaml").exits(1).out()).contains("filled by the load a");
+        tidemark("run", "a", "--config", "moved.yaml");
+        assertEqual("item", "t");
+
+        tidemark("reset", "b", "--config", "rival.yaml");
+        tidemark("run", "b", "--config", "rival.yaml");
+        assertThat(fails("run", "a")).contains("filled by the load b");
     }
 
     @Test
