@@ -1,9 +1,9 @@
 package dev.tidemark.config;
 
-import java.util.function.Supplier;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A mapping whose keys are all known. A key with nothing after it, or {@code null}, counts as left out. */
 public final class Section {
@@ -24,7 +24,8 @@ public final class Section {
                 if (entry.value().isBlank() && !valid.contains(entry.key().text())) {
                     throw entry.key()
                             .fault("this is not a known key with a value. Put a blank after the colon, and quotes"
-                                    + " around text that holds a comma. The keys are " + String.join(", ", valid) + ".");
+                                    + " around text that holds a comma. The keys are " + String.join(", ", valid)
+                                    + ".");
                 }
                 entry.key().among("key", valid);
             });

@@ -20,7 +20,8 @@ public record Shape<T>(Function<Value, T> reader, Supplier<Map<String, Object>> 
 
     public static final Shape<String> TEXT =
             new Shape<>(Value::text, () -> type(List.of("string", "number", "boolean")));
-    public static final Shape<Boolean> FLAG = new Shape<>(value -> value.parse(Shape::flag), () -> orPlaceholder(type("boolean")));
+    public static final Shape<Boolean> FLAG =
+            new Shape<>(value -> value.parse(Shape::flag), () -> orPlaceholder(type("boolean")));
     public static final Shape<Integer> POSITIVE = between(1, 999_999_999);
     public static final Shape<Duration> DURATION = new Shape<>(
             value -> value.parse(Times::duration),

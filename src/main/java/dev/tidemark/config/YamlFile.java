@@ -1,29 +1,27 @@
 package dev.tidemark.config;
 
-import java.util.stream.IntStream;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import org.snakeyaml.engine.v2.scanner.StreamReader;
-import java.nio.charset.StandardCharsets;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
 import dev.tidemark.Misuse;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
-import org.snakeyaml.engine.v2.events.CollectionEndEvent;
-import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** A YAML file that a user wrote, and the environment that its {@code {{env:NAME}}} placeholders read. */
@@ -70,7 +68,10 @@ public record YamlFile(Path path, Map<String, String> environment) {
             if (bytes.length > MOST_BYTES) {
                 throw fault(Optional.empty(), "the file is larger than the limit of 2 MiB.");
             }
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
         }
     }
 
@@ -81,11 +82,15 @@ public record YamlFile(Path path, Map<String, String> environment) {
                 .findFirst()
                 .orElse(-1);
         if (control >= 0) {
-            throw fault(text, control, "there is an invisible control character here. Delete it, and save the file as UTF-8.");
+            throw fault(
+                    text,
+                    control,
+                    "there is an invisible control character here. Delete it, and save the file as UTF-8.");
         }
         Matcher pasted = NO_BREAK_SPACE.matcher(text);
         if (pasted.find()) {
-            throw fault(text, pasted.end() - 1, "this is a no-break space, as pasted from a web page. Type a plain one.");
+            throw fault(
+                    text, pasted.end() - 1, "this is a no-break space, as pasted from a web page. Type a plain one.");
         }
     }
 

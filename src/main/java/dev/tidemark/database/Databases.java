@@ -1,6 +1,5 @@
 package dev.tidemark.database;
 
-import java.util.function.Supplier;
 import dev.tidemark.Misuse;
 import dev.tidemark.Words;
 import dev.tidemark.config.Config;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The databases that a configuration names. Closing it lets go of the private server, if one of them used it. */
@@ -46,7 +46,11 @@ public final class Databases implements AutoCloseable {
     public Databases(Config config, List<Dialect> dialects, ConfigFault.Collector faults) {
         serverFolder = config.home().resolve(".tidemark/postgres");
         warehouse = faults.read(() -> database(
-                        "warehouse", config.top().require(WAREHOUSE), List.of(new Postgres()), config, Optional.empty()))
+                        "warehouse",
+                        config.top().require(WAREHOUSE),
+                        List.of(new Postgres()),
+                        config,
+                        Optional.empty()))
                 .orElseGet(() -> faulty("warehouse"));
         config.named(SOURCES)
                 .forEach((name, entry) -> sources.put(

@@ -36,9 +36,10 @@ record StampingTrigger(
 
     /** In lower case, without blanks, comments and strings. */
     private static String bare(String sql) {
-        return NOISE.matcher(sql).replaceAll(found -> found.group(2) != null
-                ? found.group(2).toLowerCase(Locale.ROOT)
-                : found.group(1) != null ? Matcher.quoteReplacement(found.group(1)) : "");
+        return NOISE.matcher(sql)
+                .replaceAll(found -> found.group(2) != null
+                        ? found.group(2).toLowerCase(Locale.ROOT)
+                        : found.group(1) != null ? Matcher.quoteReplacement(found.group(1)) : "");
     }
 
     /** Whether it sets the column to the present in every row that it is called for and that changed. */
@@ -50,8 +51,10 @@ record StampingTrigger(
             return arguments.equals(column + "\\000");
         }
         String statements = bare(body)
-                .replaceFirst("^beginif" + ROW_CHANGED + "then(.*?)(?:returnnew;)?(?:elsereturn(?:old|new|null);)?endif;"
-                        + "(?:returnnew;)?end;?$", "begin$1returnnew;end")
+                .replaceFirst(
+                        "^beginif" + ROW_CHANGED + "then(.*?)(?:returnnew;)?(?:elsereturn(?:old|new|null);)?endif;"
+                                + "(?:returnnew;)?end;?$",
+                        "begin$1returnnew;end")
                 .replaceFirst("^begin(.*)returnnew;end;?$", "$1");
         boolean stamped = false;
         for (String statement : statements.split(";", -1)) {

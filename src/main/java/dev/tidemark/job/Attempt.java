@@ -1,9 +1,9 @@
 package dev.tidemark.job;
 
-import dev.tidemark.load.Claim;
 import dev.tidemark.Failure;
 import dev.tidemark.control.Locks;
 import dev.tidemark.database.Session;
+import dev.tidemark.load.Claim;
 import dev.tidemark.load.Load;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.Piece;

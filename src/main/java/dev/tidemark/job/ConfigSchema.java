@@ -38,10 +38,14 @@ public final class ConfigSchema {
                         Shape.section(Setup.keysOf(kind)).schema().get()))
                 .toList();
         Map<String, Object> schema = Map.of(
-                "type", "object",
-                "required", List.of(word),
-                "properties", Map.of(word, Map.of("enum", names)),
-                "allOf", cases);
+                "type",
+                "object",
+                "required",
+                List.of(word),
+                "properties",
+                Map.of(word, Map.of("enum", names)),
+                "allOf",
+                cases);
         return new Shape<>(value -> value, () -> schema);
     }
 }

@@ -53,7 +53,9 @@ final class LoadReader {
         loads.put(name, load);
         for (TableName target : load.targets()) {
             Load other = writers.putIfAbsent(target, load);
-            if (other != null && !(load.sharesTargets() && kind.name().equals(other.definition().kind()))) {
+            if (other != null
+                    && !(load.sharesTargets()
+                            && kind.name().equals(other.definition().kind()))) {
                 throw section.fault(
                         Definition.TARGET,
                         "the load " + other.name() + " fills " + target + " too, and each could delete or overwrite"

@@ -83,9 +83,12 @@ public record Setup(
             var databases = new Databases(config, parts.dialects(), faults);
             Map<String, Load> loads = new LoadReader(config, databases, parts.kinds(), faults).read();
             Map<String, Job> jobs = readJobs(config, loads, faults);
-            Optional<HttpSettings> http = faults.read(() -> HttpSettings.read(config)).flatMap(settings -> settings);
+            Optional<HttpSettings> http =
+                    faults.read(() -> HttpSettings.read(config)).flatMap(settings -> settings);
             List<Receiver> receivers = faults.read(() -> Receivers.read(
-                            config, config.named(JOBS).keySet(), config.named(LOADS).keySet()))
+                            config,
+                            config.named(JOBS).keySet(),
+                            config.named(LOADS).keySet()))
                     .orElse(List.of());
             return new Setup(
                     config, databases, loads, jobs, DaemonSettings.read(config), http, receivers, clock, console);

@@ -1,9 +1,7 @@
 package dev.tidemark.job;
 
-import dev.tidemark.config.ConfigFault;
-import java.util.Set;
-import java.util.Optional;
 import dev.tidemark.config.Config;
+import dev.tidemark.config.ConfigFault;
 import dev.tidemark.config.Key;
 import dev.tidemark.config.Section;
 import dev.tidemark.config.Shape;
@@ -15,7 +13,8 @@ import dev.tidemark.load.Task;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /** Reads the steps of one job. */
 final class StepReader {
@@ -50,7 +49,10 @@ final class StepReader {
     StepReader(Config config, Map<String, Load> loads) {
         this.config = config;
         this.loads = loads;
-        this.declared = config.top().value(Setup.LOADS).map(all -> all.entries().keySet()).orElse(Set.of());
+        this.declared = config.top()
+                .value(Setup.LOADS)
+                .map(all -> all.entries().keySet())
+                .orElse(Set.of());
     }
 
     List<Step> readAll(List<Value> values, boolean insideParallel) {

@@ -16,7 +16,11 @@ public record Claim(String load, String source, String config) {
         return new Claim(
                 // Loads that can share a target claim it as one.
                 load.sharesTargets() ? "a " + load.definition().kind() + " load" : "the load " + load.name(),
-                load.definition().source().filter(unused -> !load.sharesTargets()).map(Database::identity).orElse(""),
+                load.definition()
+                        .source()
+                        .filter(unused -> !load.sharesTargets())
+                        .map(Database::identity)
+                        .orElse(""),
                 run.context().config().file().toString());
     }
 

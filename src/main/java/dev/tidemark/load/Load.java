@@ -1,8 +1,8 @@
 package dev.tidemark.load;
 
-import dev.tidemark.transfer.Writes;
 import dev.tidemark.Misuse;
 import dev.tidemark.database.TableName;
+import dev.tidemark.transfer.Writes;
 import java.util.List;
 
 /** One declared way to fill a target. It holds settings only: its state is in the warehouse. */

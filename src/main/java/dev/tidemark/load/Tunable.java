@@ -6,7 +6,6 @@ import dev.tidemark.config.Key;
 import dev.tidemark.config.Shape;
 import dev.tidemark.config.Times;
 import java.time.Duration;
-import java.util.Map;
 import java.util.function.Function;
 
 /**

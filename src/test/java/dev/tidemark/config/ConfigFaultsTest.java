@@ -30,7 +30,9 @@ class ConfigFaultsTest extends ConfigFile {
                           nightly: {steps: [a, b, {parallel: [dd, ee]}]}
                         """))
                 .satisfiesExactly(
-                        fault -> assertThat(fault).startsWith("1:7: unknown zone").contains("'Europe/Berlin'?"),
+                        fault -> assertThat(fault)
+                                .startsWith("1:7: unknown zone")
+                                .contains("'Europe/Berlin'?"),
                         fault -> assertThat(fault).isEqualTo("4:8: the environment variable UNSET is not set."),
                         fault -> assertThat(fault).startsWith("6:13: unknown kind 'miror'. Did you mean 'mirror'?"),
                         fault -> assertThat(fault).startsWith("7:44: unknown key 'taget'. Did you mean 'target'?"),

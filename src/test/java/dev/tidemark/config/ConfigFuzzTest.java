@@ -22,7 +22,8 @@ class ConfigFuzzTest extends ConfigFile {
         String example = Files.readString(Path.of("config/tidemark.yaml"))
                 .replaceAll("(?m) *(?<!:)#.*", "")
                 .replace("embedded:erp", "postgresql://etl:hunter2@erp/erp");
-        String[] slips = "\n|\t|  |:|: |- |[|]|{|}|\"|'|\\|\\U|\\x|#|&a |*a|!|%|,|?|<<: |~|\0|😀|-1|0|{{env:X}}".split("\\|");
+        String[] slips =
+                "\n|\t|  |:|: |- |[|]|{|}|\"|'|\\|\\U|\\x|#|&a |*a|!|%|,|?|<<: |~|\0|😀|-1|0|{{env:X}}".split("\\|");
         int refused = 0;
         for (int round = 0; round < 1000; round++) {
             String damaged = fuzz.mutate(example, slips);
@@ -41,7 +42,8 @@ class ConfigFuzzTest extends ConfigFile {
 
     @Test
     void aMomentThatIsShownReadsBackInAnyZone() {
-        for (String name : List.of("UTC", "Europe/Berlin", "America/Sao_Paulo", "Australia/Lord_Howe", "Pacific/Apia")) {
+        for (String name :
+                List.of("UTC", "Europe/Berlin", "America/Sao_Paulo", "Australia/Lord_Howe", "Pacific/Apia")) {
             ZoneId zone = Times.zone(name);
             for (int round = 0; round < 2000; round++) {
                 Instant moment = Instant.ofEpochSecond(fuzz.random().nextLong(0, 2_000_000_000L));
@@ -67,7 +69,8 @@ class ConfigFuzzTest extends ConfigFile {
         int refused = 0;
         for (int round = 0; round < 3000; round++) {
             try {
-                parser.accept(fuzz.mutate(valid, "0", "9", "99", "-", "+", ":", ".", " ", "Z", "d", "٣", "999999999999"));
+                parser.accept(
+                        fuzz.mutate(valid, "0", "9", "99", "-", "+", ":", ".", " ", "Z", "d", "٣", "999999999999"));
             } catch (Misuse misuse) {
                 refused++;
                 assertThat(misuse.getMessage()).containsPattern("is not a|happens");

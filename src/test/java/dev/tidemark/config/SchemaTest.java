@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.networknt.schema.InputFormat;
-import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.tidemark.app.Main;
@@ -34,7 +33,8 @@ class SchemaTest extends ConfigFile {
         var out = new StringWriter();
         var writer = new PrintWriter(out);
         Cli.execute(
-                new Surroundings(Main.parts(), Path.of(""), Map.of(), Clock.systemUTC(), writer, writer, false), "schema");
+                new Surroundings(Main.parts(), Path.of(""), Map.of(), Clock.systemUTC(), writer, writer, false),
+                "schema");
         return out.toString();
     }
 

@@ -85,7 +85,8 @@ class ParsersFuzzTest {
                         "E'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'",
                         "$quote$" + text + "$quote$");
                 String comment = fuzz.pick("", "-- it's :#q (\n", "/* ' /* ; */ :#q */");
-                String sql = "select " + comment + literal + " || (:#p) as " + Quote.name(text) + fuzz.pick("", ";", "; -- x");
+                String sql = "select " + comment + literal + " || (:#p) as " + Quote.name(text)
+                        + fuzz.pick("", ";", "; -- x");
 
                 String read = SqlText.parse(sql, Set.of("p")).with(Map.of("p", value));
 

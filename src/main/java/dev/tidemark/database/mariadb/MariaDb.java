@@ -1,8 +1,8 @@
 package dev.tidemark.database.mariadb;
 
-import dev.tidemark.database.Inventory;
 import dev.tidemark.database.Address;
 import dev.tidemark.database.Dialect;
+import dev.tidemark.database.Inventory;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.Source;
 import java.sql.Connection;

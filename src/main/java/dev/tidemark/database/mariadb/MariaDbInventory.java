@@ -50,19 +50,17 @@ record MariaDbInventory(Session session) implements Inventory {
 
     private Table table(String name) {
         List<Stamp> stamps = new ArrayList<>();
-        List<String> columns = session.list(
-                """
+        List<String> columns = session.list("""
                 select column_name, data_type in ('timestamp', 'datetime'), column_default, extra
                 from information_schema.columns
                 where table_schema = database() and table_name = %s and extra not like '%%INVISIBLE%%'
                 order by ordinal_position
-                """.formatted(Quote.literal(name)),
-                row -> {
-                    if (row.flag(2)) {
-                        stamps.add(stamp(name, row.text(1), String.valueOf(row.textOrNull(3)), row.text(4)));
-                    }
-                    return row.text(1);
-                });
+                """.formatted(Quote.literal(name)), row -> {
+            if (row.flag(2)) {
+                stamps.add(stamp(name, row.text(1), String.valueOf(row.textOrNull(3)), row.text(4)));
+            }
+            return row.text(1);
+        });
         return new Table(new TableName(null, name), columns, stamps);
     }
 

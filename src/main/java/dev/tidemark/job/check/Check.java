@@ -2,8 +2,8 @@ package dev.tidemark.job.check;
 
 import dev.tidemark.Failure;
 import dev.tidemark.config.ConfigFault;
-import dev.tidemark.control.Settings;
 import dev.tidemark.control.ControlSchema;
+import dev.tidemark.control.Settings;
 import dev.tidemark.database.Database;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.Source;
@@ -60,9 +60,13 @@ public final class Check {
         List<Load> reachable = new ArrayList<>();
         for (Load load : setup.loads().values()) {
             Findings findings = report.about(load.name());
-            boolean open = load.definition().source().map(source -> checkSource(load, source)).orElse(true);
+            boolean open = load.definition()
+                    .source()
+                    .map(source -> checkSource(load, source))
+                    .orElse(true);
             for (TableName target : load.targets()) {
-                open &= warehouse.isPresent() && new Rights(warehouse.get()).checkTarget(target, load.writes(), findings);
+                open &= warehouse.isPresent()
+                        && new Rights(warehouse.get()).checkTarget(target, load.writes(), findings);
             }
             if (open) {
                 reachable.add(load);
@@ -70,7 +74,8 @@ public final class Check {
         }
         usable.ifPresent(session -> Rehearsal.run(setup, session, reachable, properties, report));
         if (usable.isEmpty() && !setup.loads().isEmpty()) {
-            report.about("warehouse").advice("the loads' targets and checks were not tried. Check again when it is mended.");
+            report.about("warehouse")
+                    .advice("the loads' targets and checks were not tried. Check again when it is mended.");
         }
     }
 

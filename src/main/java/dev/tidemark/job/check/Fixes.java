@@ -16,7 +16,8 @@ final class Fixes {
             return String.valueOf(failure.getMessage());
         }
         String fix = switch (refused.state()) {
-            case "28P01", "28000" -> "Mend the user or the password in its address, or the server's rules for this host.";
+            case "28P01", "28000" ->
+                "Mend the user or the password in its address, or the server's rules for this host.";
             case "3D000" -> "Create the database, or mend its name in the address.";
             case "42501" -> "Grant this user CONNECT on the database.";
             case "42000" -> "Mend the database's name in the address, or grant this user SELECT on its tables.";

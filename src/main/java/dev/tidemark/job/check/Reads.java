@@ -6,7 +6,6 @@ import dev.tidemark.config.Key;
 import dev.tidemark.config.Value;
 import dev.tidemark.database.Source;
 import dev.tidemark.database.SqlText;
-import dev.tidemark.database.TableName;
 import dev.tidemark.job.Setup;
 import dev.tidemark.load.Definition;
 import dev.tidemark.load.Findings;
@@ -27,7 +26,8 @@ record Reads(Selection selection, List<String> key) {
     /** The load's own first, then those in its lists, such as a net-change load's exports. */
     static List<Reads> of(Load load, Config config) {
         List<Reads> all = new ArrayList<>();
-        Value whole = Objects.requireNonNull(config.named(Setup.LOADS).get(load.name())).value();
+        Value whole = Objects.requireNonNull(config.named(Setup.LOADS).get(load.name()))
+                .value();
         collect(whole.entries(), config, all);
         whole.entries().values().stream()
                 .filter(entry -> !entry.value().isMapping())

@@ -1,34 +1,30 @@
 package dev.tidemark.job.check;
 
-import dev.tidemark.transfer.Target;
-import dev.tidemark.transfer.Conversion;
-import dev.tidemark.load.Claim;
-import dev.tidemark.database.DatabaseFailure;
-import dev.tidemark.load.Task;
-import java.util.stream.IntStream;
-import dev.tidemark.database.Column;
-import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Catalog;
+import dev.tidemark.database.Column;
+import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
-import dev.tidemark.database.SqlText;
 import dev.tidemark.job.Inspector;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
 import dev.tidemark.job.Step;
+import dev.tidemark.load.Claim;
 import dev.tidemark.load.Findings;
 import dev.tidemark.load.Load;
 import dev.tidemark.load.LoadRun;
+import dev.tidemark.load.Task;
+import dev.tidemark.transfer.Conversion;
+import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Lets each kind check its loads, and tries all the SQL that will run in the warehouse, without running any. */
 final class Rehearsal {
@@ -52,7 +48,12 @@ final class Rehearsal {
     private final Set<String> waiting;
 
     private Rehearsal(
-            Setup setup, Session warehouse, Inspector inspector, List<Load> loads, Map<String, String> properties, Report report) {
+            Setup setup,
+            Session warehouse,
+            Inspector inspector,
+            List<Load> loads,
+            Map<String, String> properties,
+            Report report) {
         this.setup = setup;
         this.warehouse = warehouse;
         this.inspector = inspector;
@@ -102,8 +103,8 @@ final class Rehearsal {
 
     /** Whether a table that exists can take the load's rows at all. */
     private void checkFit(TargetDesign design, Target target, Findings findings) {
-        for (String column : warehouse.list(
-                REQUIRED_COLUMNS, row -> row.text(1), target.sql(), Column.names(design.columns()))) {
+        for (String column :
+                warehouse.list(REQUIRED_COLUMNS, row -> row.text(1), target.sql(), Column.names(design.columns()))) {
             findings.fault(("the column %s of %s takes no NULL, and the load has no value for it. Give it a default,"
                             + " or run: alter table %s alter column %1$s drop not null;")
                     .formatted(Quote.name(column), target.name(), target.sql()));
@@ -112,11 +113,16 @@ final class Rehearsal {
             Conversion conversion = Conversion.of(target, List.of(column));
             String type = column.onWire().type();
             if (!target.takesAsIs(List.of(column))
-                    && standIns.undone(() -> conversion.refuseLoss("(select null::" + type + " as " + column.sql() + ") s"))
+                    && standIns.undone(() ->
+                                    conversion.refuseLoss("(select null::" + type + " as " + column.sql() + ") s"))
                             .isPresent()) {
                 findings.fault(("the column %s of %s is %s, which cannot take the source's %s. Change its type, or"
                                 + " convert it in a 'query'.")
-                        .formatted(column.sql(), target.name(), target.stored(List.of(column)).get(0).type(), type));
+                        .formatted(
+                                column.sql(),
+                                target.name(),
+                                target.stored(List.of(column)).get(0).type(),
+                                type));
             }
         }
     }
@@ -127,16 +133,20 @@ final class Rehearsal {
             int reads = position(job, reader);
             if (reads >= 0 && !reader.equals(maker) && position(job, maker) >= reads) {
                 report.about(job.name())
-                        .fault("%s reads a table that %s will create, and does not come after it. Put %2$s in an earlier step."
-                                .formatted(reader.name(), maker.name()));
+                        .fault(
+                                "%s reads a table that %s will create, and does not come after it. Put %2$s in an earlier step."
+                                        .formatted(reader.name(), maker.name()));
             }
         }
     }
 
     private static int position(Job job, Load load) {
         return IntStream.range(0, job.steps().size())
-                .filter(at -> job.steps().get(at).work()
-                        .anyMatch(work -> work.task().verb().equals(Task.RUN) && work.loads().contains(load)))
+                .filter(at -> job.steps()
+                        .get(at)
+                        .work()
+                        .anyMatch(work -> work.task().verb().equals(Task.RUN)
+                                && work.loads().contains(load)))
                 .findFirst()
                 .orElse(-1);
     }
@@ -174,8 +184,10 @@ final class Rehearsal {
                 .ifPresent(maker -> findings.advice(
                         part + "it reads what " + maker.name() + " will create. Check again when that has run."));
         outcome.failure()
-                .filter(failure -> !(failure instanceof DatabaseFailure refused && refused.state().equals(AFTER_A_FAULT)))
-                .ifPresent(failure -> findings.fault(
-                        part + Fixes.of(failure, setup.databases().warehouse().dialect().inventory(warehouse), sql)));
+                .filter(failure -> !(failure instanceof DatabaseFailure refused
+                        && refused.state().equals(AFTER_A_FAULT)))
+                .ifPresent(failure -> findings.fault(part
+                        + Fixes.of(
+                                failure, setup.databases().warehouse().dialect().inventory(warehouse), sql)));
     }
 }

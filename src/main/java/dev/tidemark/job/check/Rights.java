@@ -44,13 +44,19 @@ record Rights(Session warehouse) {
                 return false;
             }
             if (!row.flag(4)) {
-                findings.fault(lacks(role, "make temporary tables", "grant temporary on database " + row.text(2) + " to " + role));
+                findings.fault(lacks(
+                        role, "make temporary tables", "grant temporary on database " + row.text(2) + " to " + role));
             }
             if (row.flag(5)) {
-                findings.fault(lacks(role, "create Tidemark's own schema", "create schema tidemark authorization " + role));
+                findings.fault(
+                        lacks(role, "create Tidemark's own schema", "create schema tidemark authorization " + role));
             } else if (row.flag(6)) {
-                findings.fault(lacks(role, "write in the schema tidemark, which belongs to " + row.text(7), "grant usage, create on"
-                        + " schema tidemark to %1$s; grant all on all tables in schema tidemark to %1$s; grant all on all sequences in schema tidemark to %1$s".formatted(role)));
+                findings.fault(lacks(
+                        role,
+                        "write in the schema tidemark, which belongs to " + row.text(7),
+                        "grant usage, create on"
+                                + " schema tidemark to %1$s; grant all on all tables in schema tidemark to %1$s; grant all on all sequences in schema tidemark to %1$s"
+                                        .formatted(role)));
             }
             return !row.flag(5) && !row.flag(6);
         });
@@ -68,7 +74,8 @@ record Rights(Session warehouse) {
                     if (row.flag(4) && !row.flag(5)) {
                         way = Optional.of("create schema " + schema + " authorization " + role);
                     } else if (!row.flag(4) && !(row.flag(6) && (exists || row.flag(7)))) {
-                        way = Optional.of("grant usage" + (exists ? "" : ", create") + " on schema " + schema + " to " + role);
+                        way = Optional.of(
+                                "grant usage" + (exists ? "" : ", create") + " on schema " + schema + " to " + role);
                     }
                     way.ifPresent(fix -> findings.fault(lacks(role, (exists ? "reach " : "create ") + target, fix)));
                     if (row.flag(10)) {

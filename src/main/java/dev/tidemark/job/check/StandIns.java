@@ -103,8 +103,9 @@ final class StandIns {
     }
 
     private static Pattern mention(TableName target) {
-        String schema = "(" + Pattern.quote(target.schema() + ".") + ")" + ("public".equals(target.schema()) ? "?" : "");
-        return Pattern.compile(
-                "(?<![\\w.])" + schema + Pattern.quote(target.name()) + "(_current|_history|_latest|_postings)?(?![\\w.])");
+        String schema =
+                "(" + Pattern.quote(target.schema() + ".") + ")" + ("public".equals(target.schema()) ? "?" : "");
+        return Pattern.compile("(?<![\\w.])" + schema + Pattern.quote(target.name())
+                + "(_current|_history|_latest|_postings)?(?![\\w.])");
     }
 }

@@ -83,7 +83,9 @@ final class Draft {
             text.append(load(name, proposal));
             jobs.append("          - ").append(name).append('\n');
         }
-        proposals.leftOut().forEach(why -> text.append(Yaml.comment(2, "Left out: " + why)).append('\n'));
+        proposals
+                .leftOut()
+                .forEach(why -> text.append(Yaml.comment(2, "Left out: " + why)).append('\n'));
         return text.append(jobs).toString();
     }
 
@@ -97,11 +99,11 @@ final class Draft {
                     target: %s
 
                 """.formatted(
-                        name,
-                        proposal.kind(),
-                        Yaml.scalar(source),
-                        String.join("\n    ", proposal.settings()),
-                        target(proposal.table().name()));
+                                name,
+                                proposal.kind(),
+                                Yaml.scalar(source),
+                                String.join("\n    ", proposal.settings()),
+                                target(proposal.table().name()));
     }
 
     /** Tells the tables of one schema from those of another, where there are several. */
@@ -114,6 +116,8 @@ final class Draft {
                 Objects.requireNonNullElse(table.schema(), ""),
                 unused -> schemaNames.take(source + "_" + prefix(table), free -> !occupied.contains(free)));
         return schema + "."
-                + tableNames.computeIfAbsent(schema, unused -> new Names(List.of())).take(table.name());
+                + tableNames
+                        .computeIfAbsent(schema, unused -> new Names(List.of()))
+                        .take(table.name());
     }
 }

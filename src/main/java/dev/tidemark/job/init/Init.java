@@ -91,8 +91,10 @@ public record Init(List<Dialect> dialects, Placeholders placeholders, Console co
                             PosixFilePermissions.fromString(secret ? "rw-------" : "rw-rw-rw-")));
             Files.writeString(file, text);
         } catch (IOException e) {
-            throw new Failure(file + " cannot be written (" + e.getClass().getSimpleName() + ": " + e.getMessage()
-                    + "). Name another place with --config.", e);
+            throw new Failure(
+                    file + " cannot be written (" + e.getClass().getSimpleName() + ": " + e.getMessage()
+                            + "). Name another place with --config.",
+                    e);
         }
     }
 }

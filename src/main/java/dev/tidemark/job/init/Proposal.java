@@ -36,7 +36,8 @@ record Proposal(Table table, String kind, String reason, List<String> settings) 
             return new Proposal(table, MIRROR, doubt(table, key), List.of(reads));
         }
         if (key.isEmpty()) {
-            return new Proposal(table, MIRROR, "No primary key, so a changed row cannot be told from a new one.", List.of(reads));
+            return new Proposal(
+                    table, MIRROR, "No primary key, so a changed row cannot be told from a new one.", List.of(reads));
         }
         String time = "time: " + Yaml.scalar(trusted.get().column());
         return new Proposal(
@@ -51,10 +52,12 @@ record Proposal(Table table, String kind, String reason, List<String> settings) 
     /** Nothing for a table that has no column which anyone would take for a stamp. */
     private static String doubt(Table table, List<String> key) {
         return table.stamps().stream()
-                .filter(stamp -> !key.isEmpty() && SOUNDS_LIKE_STAMP.matcher(stamp.column()).find())
+                .filter(stamp -> !key.isEmpty()
+                        && SOUNDS_LIKE_STAMP.matcher(stamp.column()).find())
                 .findFirst()
-                .map(stamp -> "A mirror, since " + stamp.why() + ". If you know that every write sets it, use `kind: window`"
-                        + " and `time: " + stamp.column() + "`.")
+                .map(stamp ->
+                        "A mirror, since " + stamp.why() + ". If you know that every write sets it, use `kind: window`"
+                                + " and `time: " + stamp.column() + "`.")
                 .orElse("");
     }
 
@@ -73,7 +76,13 @@ record Proposal(Table table, String kind, String reason, List<String> settings) 
                 MIRROR,
                 "A query, to rename the columns whose names PostgreSQL cannot have.",
                 List.of(
-                        "query: " + Yaml.scalar("select " + String.join(", ", selected) + " from " + table.name().sql()),
-                        "key: " + Yaml.list(key.stream().map(columns::indexOf).map(renamed::get).toList())));
+                        "query: "
+                                + Yaml.scalar("select " + String.join(", ", selected) + " from "
+                                        + table.name().sql()),
+                        "key: "
+                                + Yaml.list(key.stream()
+                                        .map(columns::indexOf)
+                                        .map(renamed::get)
+                                        .toList())));
     }
 }

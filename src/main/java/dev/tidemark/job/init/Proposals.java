@@ -44,7 +44,8 @@ record Proposals(String database, List<Proposal> loads, List<String> leftOut) {
                 throw failure;
             }
             leftOut.add((table.name() + ": " + failure.reason() + " "
-                            + String.join(" ", inventory.grants(failure, table.name().sql())))
+                            + String.join(
+                                    " ", inventory.grants(failure, table.name().sql())))
                     .strip());
         }
     }

@@ -1,6 +1,5 @@
 package dev.tidemark.load.runid;
 
-import dev.tidemark.transfer.Writes;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Catalog;
@@ -14,6 +13,7 @@ import dev.tidemark.load.LoadStatus;
 import dev.tidemark.load.Piece;
 import dev.tidemark.load.Tunable;
 import dev.tidemark.load.Verdict;
+import dev.tidemark.transfer.Writes;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.tidemark.load.window;
 
-import dev.tidemark.transfer.Writes;
 import dev.tidemark.Failure;
 import dev.tidemark.Misuse;
 import dev.tidemark.control.Counts;
@@ -17,6 +16,7 @@ import dev.tidemark.load.Tunable;
 import dev.tidemark.load.Verdict;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetRecord;
+import dev.tidemark.transfer.Writes;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;

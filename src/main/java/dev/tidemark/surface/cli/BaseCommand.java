@@ -1,10 +1,10 @@
 package dev.tidemark.surface.cli;
 
-import java.util.Optional;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.surface.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;

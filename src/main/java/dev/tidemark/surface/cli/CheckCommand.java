@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
 @Command(
-        description = "Find every fault in the configuration, connections, rights, columns and indexes. Changes nothing.",
+        description =
+                "Find every fault in the configuration, connections, rights, columns and indexes. Changes nothing.",
         footer = "%nExample: tidemark check --config config/tidemark.yaml")
 final class CheckCommand extends SetupCommand {
     private final ConfigFault.Collector inFile = new ConfigFault.Collector();
@@ -23,8 +24,8 @@ final class CheckCommand extends SetupCommand {
 
     @Override
     Setup read(Console console) {
-        Optional<Setup> setup =
-                Setup.readPast(inFile, configFile(), surroundings().parts(), surroundings().clock(), console);
+        Optional<Setup> setup = Setup.readPast(
+                inFile, configFile(), surroundings().parts(), surroundings().clock(), console);
         if (setup.isEmpty()) {
             print(new Result(false, inFile.faults(), List.of(), List.of()), () -> "");
             inFile.throwAny();
@@ -41,10 +42,13 @@ final class CheckCommand extends SetupCommand {
         String summary = faults > 0
                 ? Words.count(faults, "fault") + "."
                 : "No faults in %s and %s."
-                        .formatted(Words.count(setup.loads().size(), "load"), Words.count(setup.jobs().size(), "job"));
+                        .formatted(
+                                Words.count(setup.loads().size(), "load"),
+                                Words.count(setup.jobs().size(), "job"));
         print(
                 new Result(faults == 0, inFile.faults(), report.faults(), report.advice()),
-                () -> TerminalConsole.printable(lines("fault ", report.faults()) + lines("advice", report.advice()) + summary));
+                () -> TerminalConsole.printable(
+                        lines("fault ", report.faults()) + lines("advice", report.advice()) + summary));
         if (!inFile.faults().isEmpty()) {
             return 2;
         }

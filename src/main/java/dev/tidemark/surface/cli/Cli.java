@@ -1,7 +1,5 @@
 package dev.tidemark.surface.cli;
 
-import picocli.CommandLine.Model.UsageMessageSpec;
-import picocli.CommandLine.IHelpSectionRenderer;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.job.Faults;
@@ -13,6 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IHelpSectionRenderer;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 

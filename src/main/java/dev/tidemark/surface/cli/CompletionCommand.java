@@ -15,7 +15,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = "Print a script that completes commands, options, jobs and loads in bash and zsh.",
-        footer = "%nExample: tidemark completion > ~/.tidemark-completion%nThen, in ~/.bashrc or ~/.zshrc: source ~/.tidemark-completion")
+        footer =
+                "%nExample: tidemark completion > ~/.tidemark-completion%nThen, in ~/.bashrc or ~/.zshrc: source ~/.tidemark-completion")
 final class CompletionCommand extends BaseCommand {
     /** Wraps picocli's function, which knows only what is fixed, with the names in the configuration. */
     private static final String NAMES = """

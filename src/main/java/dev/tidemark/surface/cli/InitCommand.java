@@ -42,7 +42,10 @@ final class InitCommand extends BaseCommand {
 
     private String text(Init.Written written, Path file) {
         var text = new StringBuilder("Wrote %s: %s, %s and the job nightly.\n"
-                .formatted(file, Words.count(written.windows(), "window load"), Words.count(written.mirrors(), "mirror load")));
+                .formatted(
+                        file,
+                        Words.count(written.windows(), "window load"),
+                        Words.count(written.mirrors(), "mirror load")));
         written.leftOut().forEach(why -> text.append("Left out ").append(why).append('\n'));
         if (written.holdsPassword()) {
             text.append("It holds a password, so only you can read it. Before you share it, put {{env:NAME}} there.\n");

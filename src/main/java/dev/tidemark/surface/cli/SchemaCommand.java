@@ -10,7 +10,9 @@ import picocli.CommandLine.Command;
 final class SchemaCommand extends BaseCommand {
     @Override
     public Integer call() {
-        surroundings().out().println(Json.sorted(ConfigSchema.of(surroundings().parts().kinds())));
+        surroundings()
+                .out()
+                .println(Json.sorted(ConfigSchema.of(surroundings().parts().kinds())));
         return 0;
     }
 }

@@ -23,7 +23,8 @@ class MariaDbFirstDayTest extends MariaDbScenario {
                 insert into `line item` (id) values (5); insert into box values (6, 7)""".formatted(stamp, "ü".repeat(40)));
         String schema = shop.value("select database()");
 
-        assertThat(tidemark("init", "--source", shopUrl, "--warehouse", warehouse.url()).out())
+        assertThat(tidemark("init", "--source", shopUrl, "--warehouse", warehouse.url())
+                        .out())
                 .contains("1 window load, 3 mirror loads");
         assertThat(tidemark("check").out()).isEqualTo("No faults in 4 loads and 1 job.\n");
         tidemark("run", "nightly");
@@ -31,7 +32,8 @@ class MariaDbFirstDayTest extends MariaDbScenario {
 
         assertThat(Files.readString(home.resolve("tidemark.yaml")))
                 .contains("lookback: 1h", "a foreign key that cascades", "has no ON UPDATE");
-        assertThat(warehouse.rows("select id from %1$s.orders union all select id from %1$s.orders_2 order by 1".formatted(schema)))
+        assertThat(warehouse.rows("select id from %1$s.orders union all select id from %1$s.orders_2 order by 1"
+                        .formatted(schema)))
                 .containsExactly("1", "2", "3", "4");
         assertThat(warehouse.content(schema + ".box")).containsExactly("(6,7)");
     }

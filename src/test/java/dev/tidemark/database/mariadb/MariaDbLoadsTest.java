@@ -195,7 +195,8 @@ class MariaDbLoadsTest extends MariaDbScenario {
 
     @Test
     void aWholeTableBecomesHistoryInWhichCaseIsAChange() {
-        shop.execute("create table item (id int primary key, note varchar(9)); insert into item values (1, 'a'), (2, 'b')");
+        shop.execute(
+                "create table item (id int primary key, note varchar(9)); insert into item values (1, 'a'), (2, 'b')");
         load("kind: run-id, table: item, write: satellite, extract: full, run_ids_per_transaction: -1");
         tidemark("check");
         tidemark("run", "items");

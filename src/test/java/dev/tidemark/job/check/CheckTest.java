@@ -1,12 +1,12 @@
 package dev.tidemark.job.check;
 
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.Db;
 import dev.tidemark.testing.Scenario;
 import dev.tidemark.testing.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,7 +61,8 @@ class CheckTest extends Scenario {
     @Test
     void everyFaultComesAtOnce() {
         source.execute("create view recent as select * from item");
-        warehouse.execute("create view a_view as select 1 as id; create table strict (id int, total date, region text not null)");
+        warehouse.execute(
+                "create view a_view as select 1 as id; create table strict (id int, total date, region text not null)");
         configure("""
                   gone: "%s"
                 loads:
@@ -92,7 +93,8 @@ class CheckTest extends Scenario {
                         line -> assertThat(line).contains("of_view: ", "key"),
                         line -> assertThat(line).contains("into_view: public.a_view is not a table"),
                         line -> assertThat(line).contains("strict: ", "\"region\"", "takes no NULL"),
-                        line -> assertThat(line).contains("strict: ", "is date, which cannot take the source's numeric"),
+                        line -> assertThat(line)
+                                .contains("strict: ", "is date, which cannot take the source's numeric"),
                         line -> assertThat(line).contains("checked: the check 'a'", "syntax error"),
                         line -> assertThat(line).contains("checked: the check 'b'", "\"totl\" does not exist"),
                         line -> assertThat(line).contains("checked: the check 'c'", "\"dw.items\" does not exist"),
@@ -139,7 +141,8 @@ class CheckTest extends Scenario {
                 loads:
                   a: {%s, columns: [totl], target: a}
                   b: {kind: mirror, source: unset, table: item, target: b}
-                """.formatted(TestServer.as(warehouse.url(), "tidemark", "hunter2"), source.url(), ITEMS));
+                """.formatted(
+                        TestServer.as(warehouse.url(), "tidemark", "hunter2"), source.url(), ITEMS));
 
         Result result = attempt("check").exits(2);
 
@@ -154,7 +157,11 @@ class CheckTest extends Scenario {
         assertThat(misused("check")).contains("tidemark init");
         write("tidemark.yaml", "warehouse: [");
 
-        assertThat(attempt("check", "--json").exits(2).json().at("/configuration/0").asText())
+        assertThat(attempt("check", "--json")
+                        .exits(2)
+                        .json()
+                        .at("/configuration/0")
+                        .asText())
                 .contains("not valid YAML");
     }
 

@@ -75,12 +75,15 @@ class RightsTest extends Scenario {
         makeDatabasesThatGrantNothing();
         source.execute(grants.get(0)).execute(grants.get(1));
         warehouse.execute(grants.get(2)).execute(grants.get(3));
-        write("tidemark.yaml", "warehouse: \"%s\"\nsources: {erp: \"%s\"}\n%s"
-                .formatted(as(warehouse, "tm_loader"), as(source, "tm_reader"), LOADS));
+        write(
+                "tidemark.yaml",
+                "warehouse: \"%s\"\nsources: {erp: \"%s\"}\n%s"
+                        .formatted(as(warehouse, "tm_loader"), as(source, "tm_reader"), LOADS));
         write("inbox/monday.csv", "sku,price\na,1\n");
 
         assertThat(attempt("check").exits(1).out()).contains("capture install ledger", "1 fault.");
-        source.execute("set role tm_owner;" + tidemark("capture", "sql", "ledger").out() + "; reset role");
+        source.execute(
+                "set role tm_owner;" + tidemark("capture", "sql", "ledger").out() + "; reset role");
         tidemark("check");
         tidemark("run", "nightly");
 
@@ -97,10 +100,12 @@ class RightsTest extends Scenario {
 
             assertThat(analyst.rows("select state from tidemark.runs where name = 'nightly'"))
                     .containsExactly("succeeded", "succeeded");
-            assertThat(analyst.count("tidemark.events, tidemark.overrides, tidemark.settings")).isPositive();
+            assertThat(analyst.count("tidemark.events, tidemark.overrides, tidemark.settings"))
+                    .isPositive();
             assertThat(analyst.rows("select price from fact.s_price_current")).containsExactly("2");
             assertThat(analyst.count("fact.open_ar_latest")).isEqualTo(2);
-            assertThatThrownBy(() -> analyst.execute("delete from fact.invoice")).hasMessageContaining("permission denied");
+            assertThatThrownBy(() -> analyst.execute("delete from fact.invoice"))
+                    .hasMessageContaining("permission denied");
         }
         assertEqual("sales.invoice", "fact.invoice");
         assertEqual("sales.invoice", "fact.ledger");

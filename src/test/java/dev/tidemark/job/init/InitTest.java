@@ -29,7 +29,8 @@ class InitTest extends Scenario {
         tidemark("status", "--json")
                 .json()
                 .get("loads")
-                .forEach(load -> kinds.put(load.get("name").asText(), load.get("kind").asText()));
+                .forEach(load ->
+                        kinds.put(load.get("name").asText(), load.get("kind").asText()));
         return kinds;
     }
 
@@ -78,7 +79,10 @@ class InitTest extends Scenario {
                   RETURN NEW;
                 END;""");
         stamped("w_when", "default now()", "before update @ when (old.* is distinct from new.*)", touch);
-        stamped("w_if", "default now()", "before update @",
+        stamped(
+                "w_if",
+                "default now()",
+                "before update @",
                 "begin if row(new.*) is distinct from row(old.*) then new.updated_at = now(); return new;"
                         + " else return old; end if; end");
         stamped("m_no_insert", "", "before update @", touch);
@@ -87,7 +91,11 @@ class InitTest extends Scenario {
         stamped("m_some_columns", "", "before insert or update of note @", touch);
         stamped("m_some_rows", "", both + " when (new.id > 5)", touch);
         stamped("m_sometimes", "", both, "begin if new.id > 5 then new.updated_at := now(); end if; return new; end");
-        stamped("m_early_return", "", both, "begin if new.id > 5 then return new; end if; new.updated_at := now(); return new; end");
+        stamped(
+                "m_early_return",
+                "",
+                both,
+                "begin if new.id > 5 then return new; end if; new.updated_at := now(); return new; end");
         stamped("m_commented", "", both, "begin /* new.updated_at := now(); */ return new; end");
         stamped("m_backdated", "", both, "begin new.updated_at := now() - interval '1 day'; return new; end");
         stamped("m_given", "", both, "begin new.updated_at := coalesce(new.updated_at, now()); return new; end");
@@ -138,13 +146,28 @@ class InitTest extends Scenario {
     @Test
     void oddNamesWork() {
         String[] names = {
-            "Order Items", "order_items", "OrderItems", "select", "nightly", "null", "2024", "größe", "a.b", "it's \"x\": #1",
-            "line\nbreak", "back\\slash %s", "😀", "ü".repeat(31), "ü".repeat(30), "*"
+            "Order Items",
+            "order_items",
+            "OrderItems",
+            "select",
+            "nightly",
+            "null",
+            "2024",
+            "größe",
+            "a.b",
+            "it's \"x\": #1",
+            "line\nbreak",
+            "back\\slash %s",
+            "😀",
+            "ü".repeat(31),
+            "ü".repeat(30),
+            "*"
         };
         source.execute("create schema \"Sales Dept\"; create table \"Sales Dept\".\"select\" (id int)");
         source.execute("create table \"{{env:HOME}}\" (id int); create table no_columns ()");
         for (int i = 0; i < names.length; i++) {
-            source.execute("create table \"%s\" as select %d as \"User ID\"".formatted(names[i].replace("\"", "\"\""), i));
+            source.execute(
+                    "create table \"%s\" as select %d as \"User ID\"".formatted(names[i].replace("\"", "\"\""), i));
         }
 
         assertThat(init().out()).contains("Left out public.\"{{env:HOME}}\"");
@@ -174,7 +197,8 @@ class InitTest extends Scenario {
                 create schema hr; create table hr.salary (id int primary key)""");
         environment.put("SECRET", "p&ss/w0rd");
 
-        String said = tidemark("init", "--source", TestServer.as(source.url(), "init_reader", "{{env:SECRET}}")).out();
+        String said = tidemark("init", "--source", TestServer.as(source.url(), "init_reader", "{{env:SECRET}}"))
+                .out();
 
         assertThat(said).contains("grant usage on schema hr to init_reader; grant select on hr.salary to init_reader;");
         assertThat(said).doesNotContain("holds a password");
@@ -189,7 +213,8 @@ class InitTest extends Scenario {
         Result result = init();
         String written = Files.readString(file);
 
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
         assertThat(result.out() + result.err()).doesNotContain(source.url().replaceAll(".*password=", ""));
         assertThat(fails("init")).contains("exists already");
         assertThat(file).hasContent(written);
@@ -202,7 +227,8 @@ class InitTest extends Scenario {
                 .contains("no connection")
                 .doesNotContain("hunter2");
         assertThat(misused("init", "--source", "erp")).startsWith("--source: this is not a database address");
-        assertThat(misused("init", TestServer.as(source.url(), "tidemark", "hunter2"))).doesNotContain("hunter2");
+        assertThat(misused("init", TestServer.as(source.url(), "tidemark", "hunter2")))
+                .doesNotContain("hunter2");
         assertThat(file).doesNotExist();
     }
 }

@@ -55,12 +55,15 @@ class CommandsTest {
                 .results()
                 .skip(1)
                 .takeWhile(word -> !word.group().matches("[>|&#].*"))
-                .map(word -> word.group(3) != null ? word.group(3) : word.group().substring(1, word.group().length() - 1))
+                .map(word -> word.group(3) != null
+                        ? word.group(3)
+                        : word.group().substring(1, word.group().length() - 1))
                 .toArray(String[]::new);
     }
 
     private String parsedAs(String line) {
-        List<CommandLine> path = Cli.parser(surroundings(), "").parseArgs(arguments(line)).asCommandLineList();
+        List<CommandLine> path =
+                Cli.parser(surroundings(), "").parseArgs(arguments(line)).asCommandLineList();
         return path.get(path.size() - 1).getCommandSpec().qualifiedName();
     }
 
@@ -75,7 +78,10 @@ class CommandsTest {
                     .map(example -> example.group(1))
                     .toList();
 
-            assertThat(examples).as(name).isNotEmpty().anyMatch(example -> parsedAs(example).startsWith(name));
+            assertThat(examples)
+                    .as(name)
+                    .isNotEmpty()
+                    .anyMatch(example -> parsedAs(example).startsWith(name));
             assertThat(help).as("an example on one line, to be copied").contains(examples);
             examples.forEach(this::parsedAs);
         });
@@ -118,7 +124,9 @@ class CommandsTest {
             Files.writeString(folder.resolve(label), tidemark("completion", "--names", label));
         }
         // Answers as the command just did, without starting Java for each key.
-        assertThat(Files.writeString(folder.resolve("tidemark"), "#!/bin/sh\ncat \"$3\"\n").toFile().setExecutable(true))
+        assertThat(Files.writeString(folder.resolve("tidemark"), "#!/bin/sh\ncat \"$3\"\n")
+                        .toFile()
+                        .setExecutable(true))
                 .isTrue();
 
         assertThat(complete("ver")).isEqualTo("verify");
