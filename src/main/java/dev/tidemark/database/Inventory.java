@@ -13,10 +13,12 @@ public interface Inventory {
     /** The statements that would give this session the rights whose lack made {@code sql} fail; none for other faults. */
     List<String> grants(DatabaseFailure failure, String sql);
 
-    /** @param stamps its columns that may say when a row last changed */
+    /** A table, whose {@code stamps} are the columns that may say when a row last changed. */
     record Table(TableName name, List<String> columns, List<Stamp> stamps) {}
 
     /**
+     * A column that holds a time.
+     *
      * @param trusted whether the database itself sets it to the present on every insert and update
      * @param why the reason for either, as a clause
      */

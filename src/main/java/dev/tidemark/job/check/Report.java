@@ -7,7 +7,7 @@ import java.util.Set;
 
 /** All that {@code check} has found, each once, in the order of finding. */
 public final class Report {
-    /** @param subject a load, a job or a database */
+    /** A fault or a piece of advice about a load, a job or a database. */
     public record Finding(String subject, String message) {}
 
     private final Set<Finding> faults = new LinkedHashSet<>();

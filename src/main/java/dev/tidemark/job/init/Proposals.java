@@ -23,7 +23,7 @@ record Proposals(String database, List<Proposal> loads, List<String> leftOut) {
             Source source = database.dialect().source(session);
             inventory.tables().forEach(table -> proposals.add(table, source, inventory));
             if (proposals.loads.isEmpty()) {
-                throw new Failure(("the source (%s) has no table that this user can read. Nothing was written.\n%s")
+                throw new Failure("the source (%s) has no table that this user can read. Nothing was written.\n%s"
                         .formatted(database.identity(), String.join("\n", proposals.leftOut))
                         .strip());
             }

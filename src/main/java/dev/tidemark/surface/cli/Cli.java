@@ -124,7 +124,7 @@ public final class Cli {
             } else if (wantsCommand && unmatched.isEmpty()) {
                 command.usage(surroundings.err());
             } else {
-                surroundings.err().println(Words.withoutPasswords(fault.getMessage()));
+                surroundings.err().println(Words.withoutPasswords(String.valueOf(fault.getMessage())));
                 CommandLine.UnmatchedArgumentException.printSuggestions(fault, surroundings.err());
                 surroundings.err().println("See: " + command.getCommandSpec().qualifiedName() + " --help");
             }
