@@ -73,7 +73,7 @@ class TriggerFileTest {
     @Test
     void namesANoBreakSpace() {
         assertThatThrownBy(() -> read("from:\u00a02024-01-01\nbefore: 2024-02-01".getBytes(UTF_8)))
-                .hasMessageContaining("Line 1 has a no-break space");
+                .hasMessageContaining("this is a no-break space");
     }
 
     @Test
