@@ -65,12 +65,19 @@ final class Satellites {
         Tidemark tidemark = bench.tidemark(warehouse, LOAD);
         Timing ours = bench.time(() -> adoptAnew(tidemark), () -> tidemark.run("run", "history"));
         require("sat");
+        // Nothing is analyzed in between: the run IDs that get mended are those that statistics have yet to see.
+        String middle = String.valueOf(runIds / 2);
+        Timing mending = bench.time(
+                () -> tidemark.run("skip", "history", "--run-id", middle),
+                () -> tidemark.run("reload", "history", "--run-id", middle));
+        require("sat");
         String what = "Satellite, %d run IDs of %s rows, %s versions there"
                 .formatted(runIds, Bench.count(keys / 10), Bench.count(keys * OLD_VERSIONS));
         if (withLoop) {
             bench.report(what, ours, loop(), Goal.faster(12));
         }
         bench.report(what, ours, hashes(), Goal.faster(3));
+        bench.report(what + ": one put back in the middle", mending, Baseline.real("Tidemark loading all of them", ours), Goal.NONE);
     }
 
     private void adoptAnew(Tidemark tidemark) throws Exception {

@@ -117,8 +117,9 @@ final class Backlog {
         return Optional.ofNullable(staying.lastEntry()).map(Map.Entry::getValue);
     }
 
+    /** One that is brought back after a skip is not. */
     boolean isLate(RunId runId) {
-        return runId.state() == State.NEW && staying.higherKey(runId.id()) != null;
+        return find(runId.id()).filter(found -> found.state() == State.NEW).isPresent() && staying.higherKey(runId.id()) != null;
     }
 
     /** One batch of a run that goes on through all that is waiting, lowest first. */

@@ -50,9 +50,8 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
     }
 
     private Difference compare(Wanted wanted) {
-        return Agreement.of(layout.target(), layout.rows(wanted.query()))
-                .within(Objects.requireNonNullElse(wanted.scope(), "false"))
-                .compare();
+        return layout.joiningInBulk(Agreement.of(layout.target(), layout.rows(wanted.query()))
+                .within(Objects.requireNonNullElse(wanted.scope(), "false"))::compare);
     }
 
     private Wanted wanted(Change change) {

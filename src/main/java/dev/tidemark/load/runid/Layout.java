@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -220,9 +221,26 @@ final class Layout {
 
     /** The same, for rows that will be joined by key. */
     String keyed(String query) {
-        String name = temporary(query);
+        String name = joiningInBulk(() -> temporary(query));
         warehouse.execute("analyze " + name + " (" + Quote.names(key) + ")");
         return name;
+    }
+
+    /**
+     * The newest run IDs lie beyond a table's statistics, so the planner takes them for one row, and would read the
+     * other side of a join once for each.
+     */
+    <T> T joiningInBulk(Supplier<T> work) {
+        return withSetting("enable_nestloop", "off", work);
+    }
+
+    /** After a failure, the end of the transaction restores the setting. */
+    <T> T withSetting(String name, String value, Supplier<T> work) {
+        String usual = warehouse.one("select current_setting(?)", row -> row.text(1), name);
+        warehouse.execute("select set_config(?, ?, true)", name, value);
+        T result = work.get();
+        warehouse.execute("select set_config(?, ?, true)", name, usual);
+        return result;
     }
 
     void refuseLoss(Staging staging, List<RunId> runIds) {

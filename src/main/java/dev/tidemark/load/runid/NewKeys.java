@@ -55,8 +55,8 @@ record NewKeys(Layout layout, Staging staging, Feed feed) implements History {
         if (!change.sweeps()) {
             feed.askOthersAgain(change);
         }
-        warehouse.execute("insert into " + offered + " "
-                + firstOfEachKey(layout.withKeysIn(homeless, layout.stagedFirst(staging, change.later()))));
+        String seenLater = firstOfEachKey(layout.withKeysIn(homeless, layout.stagedFirst(staging, change.later())));
+        layout.joiningInBulk(() -> warehouse.execute("insert into " + offered + " " + seenLater));
         return true;
     }
 }

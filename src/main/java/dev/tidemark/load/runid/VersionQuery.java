@@ -2,9 +2,9 @@ package dev.tidemark.load.runid;
 
 import dev.tidemark.database.Column;
 import dev.tidemark.database.Quote;
-import dev.tidemark.database.Session;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +29,10 @@ record VersionQuery(
 
     /** Gives the name of a temporary table that holds the versions. */
     String run() {
-        Session warehouse = staging.warehouse();
         String query = inShares().orElseGet(() -> versions("true"));
-        String usual = warehouse.one("show work_mem", row -> row.text(1));
         // Many small sorts and a merge stay in the processor's cache, and beat one large sort.
-        warehouse.execute("set local work_mem = '32MB'");
-        String table = layout.temporary(query);
-        warehouse.execute("set local work_mem = " + Quote.literal(usual));
-        return table;
+        Supplier<String> sorted = () -> layout.withSetting("work_mem", "32MB", () -> layout.temporary(query));
+        return keys == null ? sorted.get() : layout.joiningInBulk(sorted);
     }
 
     /** The keys are dealt among the server's parallel workers, which share the batch's transaction. */

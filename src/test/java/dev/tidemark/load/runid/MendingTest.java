@@ -87,6 +87,7 @@ class MendingTest extends StagingScenario {
         assertThat(rows()).containsExactly("1=A@10", "2=X@30");
         tidemark("reload", "l", "--run-id", "20");
         assertThat(rows()).containsExactly("1=A@10", "1=B@20", "1=A@30", "2=X@20");
+        assertThat(events("run-id.late")).isEmpty();
     }
 
     @Test
