@@ -83,13 +83,13 @@ final class Shelving {
     }
 
     private String note(String problem, Optional<Entry> earlier) {
-        String state = earlier.filter(Entry::isLoaded).isPresent()
-                ? "The rows that were loaded from it before are as they were."
-                : "None of it was loaded.";
-        String next = runId.map(id -> "Correct it here, or put it back in " + inbox.folder() + " as " + name
-                        + ". It keeps run ID " + id + ".\nTo give it up: " + desk.command("skip", id))
-                .orElse("Put it back in " + inbox.folder() + " under another name.");
-        return name + ": " + problem + "\n\n" + state + "\n" + next + "\n";
+        String next = earlier.filter(Entry::isLoaded)
+                .map(loaded -> "The rows that run ID " + loaded.runId() + " had are as they were.\n"
+                        + "Correct this file where it lies to replace them, or delete it to keep them.")
+                .or(() -> runId.map(id -> "None of it was loaded.\nCorrect it here, or put it back in " + inbox.folder()
+                        + " as " + name + ". It keeps run ID " + id + ".\nTo give it up: " + desk.command("skip", id)))
+                .orElse("None of it was loaded.\nPut it back in " + inbox.folder() + " under another name.");
+        return name + ": " + problem + "\n\n" + next + "\n";
     }
 
     /** A file that was replaced or added to since it was read stays, so that the next run sees it. */

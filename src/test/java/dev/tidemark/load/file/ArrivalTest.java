@@ -128,6 +128,7 @@ class ArrivalTest extends FileScenario {
             age(inbox.resolve("done/p.csv"));
             assertThat(fails("run", "people")).contains("line 4", "never closes");
             assertThat(people()).containsExactly("1 1 Ann", "1 2 B");
+            assertThat(note("p.csv")).contains("The rows that run ID 1 had are as they were");
 
             writer.write("y\"\n".getBytes(UTF_8));
             age(inbox.resolve("failed/p.csv"));
