@@ -95,10 +95,10 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
 
     /** Writes every backup that is owed, the newest first, so that an old fault cannot keep today's from the disk. */
     void writeOwed() {
-        List<Posting> owed = owed();
-        for (Posting posting : owed) {
+        for (Posting posting : owed()) {
             try {
-                write(posting);
+                // A ledger that is older than the folder owes backups that exist, and the file is the better witness.
+                record(posting, sound(posting.identity()).orElseGet(() -> write(posting)));
                 run.committed();
             } catch (WrongRowCount wrong) {
                 String fault = posting + " cannot be backed up: " + wrong.getMessage() + ".";
@@ -120,10 +120,21 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
         } catch (IOException e) {
             throw new Failure(file + " could not be renamed: " + BackupFolder.reason(e) + ".", e);
         }
-        write(posting);
+        record(posting, write(posting));
     }
 
-    private void write(Posting posting) {
+    /** The posting's backup, if the folder has it undamaged. */
+    Optional<Backup> sound(Identity posting) {
+        var name = new BackupName(load.name(), posting.date(), posting.postedAt());
+        try {
+            return Optional.of(
+                    Backup.open(folder().path().resolve(name.manifest())).checked());
+        } catch (DamagedBackup damagedOrMissing) {
+            return Optional.empty();
+        }
+    }
+
+    private Backup write(Posting posting) {
         PostingTable table = PostingTable.look(load, run);
         if (table.lost(posting)) {
             throw new WrongRowCount(0, posting.rows());
@@ -132,10 +143,9 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
                 .map(column -> new Field(column.name(), column.type()))
                 .toList();
         var layout = new Layout(columns, !policy.verbatim(), policy.compress());
-        Backup backup;
         try {
             folder().deleteParts(load.name());
-            backup = folder().write(
+            return folder().write(
                             load.name(),
                             posting.tags(),
                             posting.skipped(),
@@ -144,25 +154,22 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
                             new PostingExport(table, posting, layout));
         } catch (IOException e) {
             throw new Failure(
-                    "the backup of %s could not be written to %s: %s. The posting is in the warehouse, and no backup was deleted. The next run writes it."
-                            .formatted(posting, folder().path(), BackupFolder.reason(e)),
+                    "the backup of " + posting + " could not be written to " + folder().path() + ": "
+                            + BackupFolder.reason(e)
+                            + ". The posting is in the warehouse, and no backup was deleted. The next run writes it.",
                     e);
         }
+    }
+
+    private void record(Posting posting, Backup backup) {
         String file = backup.manifest().file();
+        long rows = backup.manifest().rows();
         run.warehouse().transaction(() -> {
-            load.postings(run).backedUp(posting.runId(), file, posting.skipped());
+            load.postings(run).backedUp(posting.runId(), file, backup.manifest().skipped());
             run.event(
                     Event.BACKUP_WRITTEN,
-                    "backed up " + Words.count(posting.rows(), "row") + " to " + backup.file() + ".",
-                    Map.of(
-                            "run_id",
-                            posting.runId(),
-                            "file",
-                            file,
-                            "rows",
-                            posting.rows(),
-                            "bytes",
-                            backup.manifest().bytes()));
+                    "backed up " + Words.count(rows, "row") + " to " + backup.file() + ".",
+                    Map.of("run_id", posting.runId(), "file", file, "rows", rows));
         });
     }
 

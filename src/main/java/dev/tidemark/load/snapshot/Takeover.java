@@ -9,6 +9,8 @@ import dev.tidemark.load.Piece;
 import dev.tidemark.load.snapshot.Posting.Identity;
 import dev.tidemark.load.snapshot.Posting.RowTag;
 import dev.tidemark.load.snapshot.PostingTable.Group;
+import dev.tidemark.load.snapshot.backup.Backup;
+import dev.tidemark.load.snapshot.backup.Manifest;
 import dev.tidemark.load.snapshot.backup.Tags;
 import dev.tidemark.transfer.TargetRecord;
 import java.time.Duration;
@@ -17,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Plans {@code adopt}: the rows that a table already has become postings in the ledger, and none of them changes. */
@@ -98,8 +101,19 @@ record Takeover(SnapshotLoad load, LoadRun run) {
             }
             Long own = tag.runId();
             long runId = own != null && runIds.add(own) ? own : Deliveries.nextRunId(warehouse);
-            load.postings(run)
-                    .record(new Posting(new Tags(tag.date(), postedAt, runId), group.rows(), false, tag, null), null);
+            record(new Tags(tag.date(), postedAt, runId), group);
         }
+    }
+
+    /** Where Tidemark's own rows outlived their ledger, a backup still knows their number and whether they were skipped. */
+    private void record(Tags tags, Group group) {
+        Optional<Manifest> backup = load.backups(run)
+                .flatMap(backups -> backups.sound(new Identity(tags.date(), tags.postedAt())))
+                .map(Backup::manifest);
+        long rows = backup.map(Manifest::rows).orElse(group.rows());
+        boolean skipped = backup.filter(Manifest::skipped).isPresent();
+        Postings postings = load.postings(run);
+        postings.record(new Posting(tags, rows, skipped, group.tag(), null), null);
+        backup.ifPresent(manifest -> postings.backedUp(tags.runId(), manifest.file(), skipped));
     }
 }

@@ -99,14 +99,18 @@ class AdoptTest extends Receivables {
 
     @Test
     void aTargetThatOutlivedTidemarksOwnSchemaIsAdoptedAndMeetsItsBackupsAgain() {
-        nights("2024-09-01", "2024-09-02");
-        warehouse.execute("drop schema tidemark cascade");
+        nights("2024-09-01", "2024-09-02", "2024-09-03");
+        tidemark("skip", "open_ar", "--run-id", "3");
+        warehouse.execute(
+                "drop schema tidemark cascade; delete from snap.open_ar where tm_run_id = 1 and invoice_id = 1");
         assertThat(fails("restore", "open_ar", "backups")).contains("tidemark adopt open_ar");
 
         tidemark("adopt", "open_ar");
 
-        assertThat(tidemark("restore", "open_ar", "backups").out()).contains("2 already there");
-        assertThat(latest()).containsExactly("2024-09-01|3", "2024-09-02|3");
+        nights("2024-09-05");
+
+        assertThat(tidemark("restore", "open_ar", "backups").out()).contains("1 missing");
+        assertThat(latest()).containsExactly("2024-09-01|3", "2024-09-02|3", "2024-09-05|3");
     }
 
     @Test

@@ -141,6 +141,18 @@ class RotationTest extends Receivables {
         assertThat(backedUpDates()).containsExactly("2024-09-02");
     }
 
+    @Test
+    void aSoundBackupThatTheLedgerDoesNotKnowIsNeverOverwritten() throws IOException {
+        nights("2024-09-01");
+        String sound = Files.readString(file("2024-09-01", ".csv"));
+        warehouse.execute("update tidemark.posting set backup = null; update snap.open_ar set amount = 0");
+
+        nights("2024-09-02");
+
+        assertThat(Files.readString(file("2024-09-01", ".csv"))).isEqualTo(sound);
+        assertThat(status().get("backlog").asInt()).isZero();
+    }
+
     /** A limit on file size makes the kernel refuse a write halfway, as a full disk does, and any user may set one. */
     @Test
     void theDiskFillsDuringABackup() throws Exception {
