@@ -52,11 +52,16 @@ public record Schedules(Session warehouse) {
 
     /** Also drops a tick that has not begun. False when the job was paused already. */
     public boolean pause(String job, String by, Instant at) {
-        return warehouse.execute("""
-                with dropped as (
-                    delete from tidemark.queue where name = ? and trigger = 'schedule' and run is null and outcome is null)
-                insert into tidemark.pause (job, paused_at, paused_by) values (?, ?, ?) on conflict do nothing
-                """, job, job, at, by) > 0;
+        return warehouse.transaction(() -> {
+            // First, since it waits for a daemon that is queuing a tick at this moment.
+            warehouse.execute("update tidemark.schedule set next_tick = null where job = ?", job);
+            warehouse.execute("""
+                    delete from tidemark.queue where name = ? and trigger = 'schedule' and run is null and outcome is null
+                    """, job);
+            return warehouse.execute("""
+                    insert into tidemark.pause (job, paused_at, paused_by) values (?, ?, ?) on conflict do nothing
+                    """, job, at, by) > 0;
+        });
     }
 
     /** The ticks that fell in the pause are not owed. False when the job was not paused. */

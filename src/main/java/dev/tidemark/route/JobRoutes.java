@@ -1,5 +1,7 @@
 package dev.tidemark.route;
 
+import org.apache.camel.component.quartz.QuartzComponent;
+import org.quartz.Scheduler;
 import java.util.Objects;
 import dev.tidemark.Failure;
 import dev.tidemark.control.Schedules;
@@ -57,7 +59,18 @@ public final class JobRoutes {
         if (setup == followed && !removedByOperator) {
             return;
         }
-        Map<String, Wanted> wanted = wanted(setup);
+        // A trigger that fires while its route is half built, or half gone, makes Camel build a second endpoint for it.
+        Scheduler quartz = camel.getComponent("quartz", QuartzComponent.class).getScheduler();
+        quartz.standby();
+        try {
+            rebuild(wanted(setup));
+        } finally {
+            quartz.start();
+        }
+        followed = setup;
+    }
+
+    private void rebuild(Map<String, Wanted> wanted) throws Exception {
         for (String id : List.copyOf(built.keySet())) {
             if (!Objects.equals(built.get(id), wanted.get(id))) {
                 camel.getRouteController().stopRoute(id);
@@ -74,7 +87,6 @@ public final class JobRoutes {
                 built.put(route.getKey(), route.getValue());
             }
         }
-        followed = setup;
     }
 
     private Map<String, Wanted> wanted(Setup setup) {

@@ -5,7 +5,7 @@ create table tidemark.schedule (
     config     text not null,
     -- The cron lines and their zone. When these change, next_tick starts from the moment that a daemon read them.
     definition text not null,
-    -- In the past while a tick is owed. NULL when the schedule has run out.
+    -- In the past while a tick is owed. NULL after a pause, or when the schedule has run out.
     next_tick  timestamptz
 );
 

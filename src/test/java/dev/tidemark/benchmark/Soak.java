@@ -19,12 +19,12 @@ import org.awaitility.Awaitility;
 
 /** One daemon runs 200 loads 10,000 times in all, over sources that keep changing, and must end as it began. */
 final class Soak {
-    private static final int LOADS = 200;
     private static final Pattern PAGE = Pattern.compile("The page is at (\\S+)");
 
     private record Figures(double heapMegabytes, int threads, int connections, Timing status, Timing page) {}
 
     private final Bench bench;
+    private final long size;
     private final Db source;
     private final Db warehouse;
     private final Tidemark tidemark;
@@ -37,6 +37,9 @@ final class Soak {
 
     private Soak(Bench bench) throws Exception {
         this.bench = bench;
+        size = Math.max(10, bench.scaled(200));
+        // About 40 ticks a second, spread evenly.
+        long period = Math.max(1, size / 40);
         source = bench.database();
         warehouse = bench.database();
         source.execute(
@@ -44,10 +47,10 @@ final class Soak {
                 "insert into sale (at) select now() - n * interval '1 hour' from generate_series(1, 100) n");
         var loads = new StringBuilder("http: 127.0.0.1:0\nloads:\n");
         var jobs = new StringBuilder("jobs:\n");
-        for (int n = 0; n < LOADS; n++) {
+        for (int n = 0; n < size; n++) {
             loads.append("  load%d: {kind: %s, source: erp, table: sale, target: public.sale%d, fresh_within: 1h}\n"
                     .formatted(n, n % 2 == 0 ? "mirror" : "window, time: at", n));
-            jobs.append("  job%d: {schedule: '%d/5 * * * * ?', steps: [load%d]}\n".formatted(n, n % 5, n));
+            jobs.append("  job%d: {schedule: '%d/%d * * * * ?', steps: [load%d]}\n".formatted(n, n % period, period, n));
         }
         tidemark = bench.tidemark(warehouse, source, loads.toString() + jobs);
         log = tidemark.home().resolve("daemon.log");
@@ -60,13 +63,13 @@ final class Soak {
                 .redirectOutput(log.toFile())
                 .start();
         try {
-            long first = runUntil(2L * LOADS);
+            long first = runUntil(2L * size);
             Figures start = measure();
-            long last = runUntil(Math.max(first + LOADS, bench.scaled(10_000)));
+            long last = runUntil(Math.max(first + size, bench.scaled(10_000)));
             Figures end = measure();
             requireEveryRow();
 
-            String what = " of a daemon with " + LOADS + " loads after " + Bench.count(last) + " runs";
+            String what = " of a daemon with " + size + " loads after " + Bench.count(last) + " runs";
             String then = "the same after " + Bench.count(first);
             bench.reportGrowth("Heap" + what, Result.Unit.HEAP, end.heapMegabytes(), then, start.heapMegabytes());
             bench.reportGrowth("Threads" + what, Result.Unit.COUNT, end.threads(), then, start.threads());
@@ -92,7 +95,7 @@ final class Soak {
         });
         // Each job runs once more after the source's last change.
         long changed = count("tidemark.run");
-        await(() -> count("(select distinct name from tidemark.run where id > " + changed + ") since") == LOADS);
+        await(() -> count("(select distinct name from tidemark.run where id > " + changed + ") since") == size);
         warehouse.execute("insert into tidemark.pause select job, now(), 'soak' from tidemark.schedule");
         await(() -> count("tidemark.run where state = 'running'") == 0);
         return count("tidemark.run");
@@ -144,7 +147,7 @@ final class Soak {
                     "A run did not succeed: " + warehouse.value("select max(error) from tidemark.run"));
         }
         String digest = source.digest("sale");
-        for (int n = 0; n < LOADS; n++) {
+        for (int n = 0; n < size; n++) {
             warehouse.require("sale" + n, digest);
         }
     }
