@@ -1,6 +1,5 @@
 package dev.tidemark.route;
 
-import org.jspecify.annotations.Nullable;
 import dev.tidemark.Failure;
 import dev.tidemark.daemon.Daemon;
 import dev.tidemark.daemon.Edits;
@@ -33,6 +32,7 @@ import org.apache.camel.main.Main;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Registry;
+import org.jspecify.annotations.Nullable;
 
 /** A daemon at work: Camel Main with the routes of {@code routes/daemon.yaml}, and the services around it. */
 public final class DaemonRoutes implements AutoCloseable {

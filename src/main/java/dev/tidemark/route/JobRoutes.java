@@ -1,8 +1,5 @@
 package dev.tidemark.route;
 
-import org.apache.camel.component.quartz.QuartzComponent;
-import org.quartz.Scheduler;
-import java.util.Objects;
 import dev.tidemark.Failure;
 import dev.tidemark.control.Schedules;
 import dev.tidemark.daemon.Daemon;
@@ -19,12 +16,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ServiceStatus;
+import org.apache.camel.component.quartz.QuartzComponent;
 import org.apache.camel.spi.RouteController;
 import org.apache.camel.spi.RoutePolicy;
 import org.jspecify.annotations.Nullable;
+import org.quartz.Scheduler;
 
 /** Keeps the routes that are made from templates in step with the configuration, and with which jobs are paused. */
 public final class JobRoutes {

@@ -50,7 +50,8 @@ final class Soak {
         for (int n = 0; n < size; n++) {
             loads.append("  load%d: {kind: %s, source: erp, table: sale, target: public.sale%d, fresh_within: 1h}\n"
                     .formatted(n, n % 2 == 0 ? "mirror" : "window, time: at", n));
-            jobs.append("  job%d: {schedule: '%d/%d * * * * ?', steps: [load%d]}\n".formatted(n, n % period, period, n));
+            jobs.append(
+                    "  job%d: {schedule: '%d/%d * * * * ?', steps: [load%d]}\n".formatted(n, n % period, period, n));
         }
         tidemark = bench.tidemark(warehouse, source, loads.toString() + jobs);
         log = tidemark.home().resolve("daemon.log");

@@ -1,8 +1,5 @@
 package dev.tidemark.surface.cli;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import dev.tidemark.Console;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
@@ -16,12 +13,15 @@ import dev.tidemark.surface.http.HttpService;
 import dev.tidemark.surface.jmx.JmxService;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -69,7 +69,8 @@ final class DaemonCommand extends BaseCommand {
         var edits = new Edits(file.path(), () -> Setup.read(file, around.parts(), around.clock(), log));
         var routes = new DaemonRoutes(edits, Optional.ofNullable(agent));
         Runnable stop = () -> {
-            // A warehouse that does not answer must not keep the process: the server rolls its batches back all the same.
+            // A warehouse that does not answer must not keep the process: the server rolls its batches back all the
+            // same.
             CompletableFuture.runAsync(routes::close, work -> new Thread(work).start())
                     .completeOnTimeout(null, LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
                     .join();

@@ -3,15 +3,14 @@ package dev.tidemark.surface.jmx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.testing.Jmx;
 import dev.tidemark.daemon.DaemonProcess;
 import dev.tidemark.daemon.DaemonScenario;
+import dev.tidemark.testing.Jmx;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import javax.management.JMX;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServerConnection;
