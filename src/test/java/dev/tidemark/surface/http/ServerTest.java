@@ -3,6 +3,7 @@ package dev.tidemark.surface.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.tidemark.app.Main;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.job.Setup;
@@ -10,6 +11,7 @@ import dev.tidemark.testing.Db;
 import dev.tidemark.testing.TestServer;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
@@ -164,6 +166,25 @@ class ServerTest extends PageScenario {
         admin.execute("alter role " + role + " login");
         eventually(() -> assertThat(ask("/health").statusCode()).isEqualTo(200));
         assertThat(headline()).isEqualTo("invoices failed");
+    }
+
+    @Test
+    void alertsThatWaitShowWithoutTheirReceiversAddress() throws IOException {
+        // With no handler, it answers 404 to everything.
+        var receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        receiver.start();
+        try {
+            String place = "127.0.0.1:" + receiver.getAddress().getPort();
+            configure(ANY_PORT + LOADS + "notify: {events: run.succeeded, to: 'http://" + place + "/s3cr3t'}");
+            tidemark("run", "customers");
+            serve();
+            assertThat(headline()).isEqualTo("1 alert not delivered");
+            assertThat(get("/") + get("/metrics"))
+                    .contains("it answered 404", "tidemark_alerts_waiting{receiver=\"notify 1 (webhook)\"} 1")
+                    .doesNotContain("s3cr3t", place);
+        } finally {
+            receiver.stop(0);
+        }
     }
 
     @Test

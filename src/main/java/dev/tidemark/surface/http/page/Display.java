@@ -49,10 +49,10 @@ record Display(Instant now, ZoneId zone) {
         return format(Math.abs(ahead) > 300 ? "d MMM uuuu" : "EEE d MMM", date);
     }
 
-    /** How long something took, or has taken so far. Zero when it was cut off and its end is unknown. */
+    /** How long something took, or has taken so far. Zero when it was skipped, or cut off at an unknown time. */
     Duration took(String state, Instant startedAt, @Nullable Instant endedAt) {
         Instant end = endedAt != null ? endedAt : state.equals("running") ? now : startedAt;
-        return end.isBefore(startedAt) ? Duration.ZERO : Duration.between(startedAt, end);
+        return state.equals("skipped") || end.isBefore(startedAt) ? Duration.ZERO : Duration.between(startedAt, end);
     }
 
     static String span(Duration span) {

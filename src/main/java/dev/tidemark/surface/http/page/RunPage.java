@@ -64,9 +64,7 @@ record RunPage(
     }
 
     private static StepLine line(Look look, RunHistory.Step step, Instant start, Duration whole) {
-        Duration took = step.state().equals("skipped")
-                ? Duration.ZERO
-                : look.display().took(step.state(), step.startedAt(), step.endedAt());
+        Duration took = look.display().took(step.state(), step.startedAt(), step.endedAt());
         double length = (double) whole.toNanos();
         double width = Math.max((double) took.toNanos(), length / 150);
         double offset =
