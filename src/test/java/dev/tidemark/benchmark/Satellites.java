@@ -77,7 +77,11 @@ final class Satellites {
             bench.report(what, ours, loop(), Goal.faster(12));
         }
         bench.report(what, ours, hashes(), Goal.faster(3));
-        bench.report(what + ": one put back in the middle", mending, Baseline.real("Tidemark loading all of them", ours), Goal.NONE);
+        bench.report(
+                what + ": one put back in the middle",
+                mending,
+                Baseline.real("Tidemark loading all of them", ours),
+                Goal.NONE);
     }
 
     private void adoptAnew(Tidemark tidemark) throws Exception {

@@ -119,7 +119,8 @@ final class Backlog {
 
     /** One that is brought back after a skip is not. */
     boolean isLate(RunId runId) {
-        return find(runId.id()).filter(found -> found.state() == State.NEW).isPresent() && staying.higherKey(runId.id()) != null;
+        return find(runId.id()).filter(found -> found.state() == State.NEW).isPresent()
+                && staying.higherKey(runId.id()) != null;
     }
 
     /** One batch of a run that goes on through all that is waiting, lowest first. */
