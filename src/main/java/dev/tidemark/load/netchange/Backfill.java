@@ -99,6 +99,8 @@ public final class Backfill {
     }
 
     /**
+     * Stores a new backfill in place of the last.
+     *
      * @param covers the {@link NetChangeRun#coverage} under which these batches leave the load whole, if they do
      * @param batches a query for the number, the key count and the keys of each
      * @return whether there are any

@@ -26,8 +26,8 @@ final class Standing {
                 .orElse(queued.age());
 
         Map<String, Object> figures = new LinkedHashMap<>();
-        figures.put("queueLength", keys);
-        figures.put("queueAgeSeconds", age.toSeconds());
+        figures.put("queue_length", keys);
+        figures.put("queue_age_seconds", age.toSeconds());
         backfill.ifPresent(status -> figures.put("backfill", status));
         Optional<BackfillStatus> underWay = backfill.filter(BackfillStatus::underWay);
         underWay.ifPresent(status -> notes.add("backfill: " + status));
