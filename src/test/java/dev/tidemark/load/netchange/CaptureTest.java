@@ -146,8 +146,8 @@ class CaptureTest extends Ledger {
         createTables();
         book(1, 2);
         declare("");
-        String first = Files.readString(home.resolve("tidemark.yaml"))
-                + "  again: {kind: net-change, source: erp, table: ledger, exports: [{target: ods.again}]}\n";
+        String again = "  again: {kind: net-change, source: erp, table: ledger, exports: [{target: ods.again}]}\n";
+        String first = Files.readString(home.resolve("tidemark.yaml")).replace("loads:\n", "loads:\n" + again);
         write("tidemark.yaml", first);
         try (Db other = new Db(server.newDatabase())) {
             write("other.yaml", first.replace(warehouse.url(), other.url()));
