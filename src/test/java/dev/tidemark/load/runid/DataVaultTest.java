@@ -2,6 +2,7 @@ package dev.tidemark.load.runid;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testing.Manual;
 import dev.tidemark.testing.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,23 +17,14 @@ import org.junit.jupiter.api.Test;
 class DataVaultTest extends Scenario {
     private static final String HEADER = "LocationID,Borough,Zone\n";
 
-    private String page;
+    private final Manual page = Manual.page("data-vault");
 
     @BeforeEach
-    void configureFromTheManual() throws IOException {
-        page = Files.readString(Path.of("docs/data-vault.md"));
-        configure(blocks("yaml")
+    void configureFromTheManual() {
+        configure(page.blocks("yaml")
                 .get(0)
                 .replace("warehouse: embedded\n", "")
                 .replace("folder: inbox", "folder: inbox\n    settle: 0s"));
-    }
-
-    private List<String> blocks(String language) {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(page)
-                .results()
-                .map(block -> block.group(1))
-                .toList();
     }
 
     private List<String> boroughs() {
@@ -41,10 +33,10 @@ class DataVaultTest extends Scenario {
 
     @Test
     void theManualsExampleGivesWhatItSays() {
-        write("inbox/1-monday.csv", blocks("csv").get(0));
-        write("inbox/2-tuesday.csv", blocks("csv").get(1));
+        write("inbox/1-monday.csv", page.blocks("csv").get(0));
+        write("inbox/2-tuesday.csv", page.blocks("csv").get(1));
         tidemark("run", "zones");
-        List<String> shown = page.lines()
+        List<String> shown = page.text().lines()
                 .filter(line -> line.matches("\\| \\d.*"))
                 .map(line -> line.replace(" ", ""))
                 .toList();
