@@ -3,6 +3,7 @@ package dev.tidemark.surface.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.app.Main;
+import dev.tidemark.testing.Manual;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -88,8 +89,8 @@ class CommandsTest {
     }
 
     @Test
-    void theManualNamesEveryCommandAndOption() throws IOException {
-        String page = Files.readString(Path.of("docs/commands.md"));
+    void theManualNamesEveryCommandAndOption() {
+        String page = Manual.page("commands").text();
 
         assertThat(commands()).allSatisfy(command -> {
             if (command.subcommands().isEmpty()) {
@@ -102,13 +103,14 @@ class CommandsTest {
     }
 
     @Test
-    void theCommandsOnTheFirstDayPagesParse() throws IOException {
-        for (String page : List.of("commands", "first-day", "mariadb")) {
-            assertThat(Files.readAllLines(Path.of("docs", page + ".md")))
-                    .filteredOn(line -> line.startsWith("tidemark "))
-                    .isNotEmpty()
-                    .allSatisfy(this::parsedAs);
-        }
+    void everyCommandInTheManualParses() throws IOException {
+        assertThat(Manual.pages().stream()
+                        .flatMap(page -> page.blocks("sh").stream())
+                        .flatMap(block -> Pattern.compile("(?m)^(?:bin/)?tidemark (?:[^\"\n]|\"[^\"]*\")*")
+                                .matcher(block)
+                                .results()))
+                .hasSizeGreaterThan(50)
+                .allSatisfy(command -> parsedAs(command.group()));
     }
 
     @Test
