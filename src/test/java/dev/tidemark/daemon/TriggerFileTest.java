@@ -27,6 +27,8 @@ class TriggerFileTest {
     Path folder;
 
     private Order read(byte[] content) throws IOException {
+        // A file system may flush a file that is overwritten, which makes the fuzzing slow.
+        Files.deleteIfExists(folder.resolve("sales.run"));
         return TriggerFile.read(Files.write(folder.resolve("sales.run"), content), "sales", BERLIN);
     }
 

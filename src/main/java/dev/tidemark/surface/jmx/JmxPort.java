@@ -4,6 +4,7 @@ import dev.tidemark.Failure;
 import dev.tidemark.job.JmxSettings;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
@@ -12,8 +13,10 @@ import java.rmi.registry.Registry;
 import java.rmi.server.RMIServerSocketFactory;
 import java.rmi.server.UnicastRemoteObject;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import javax.management.remote.JMXAuthenticator;
 import javax.management.remote.JMXConnectorServer;
 import javax.management.remote.JMXPrincipal;
@@ -27,7 +30,17 @@ record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer serve
     private record Sockets(InetAddress address) implements RMIServerSocketFactory {
         @Override
         public ServerSocket createServerSocket(int port) throws IOException {
-            return new ServerSocket(port, 0, address);
+            // A port that an edit has just closed is free only once the thread that listened on it has woken.
+            for (int attempt = 1; ; attempt++) {
+                try {
+                    return new ServerSocket(port, 0, address);
+                } catch (BindException inUse) {
+                    if (attempt == 40) {
+                        throw inUse;
+                    }
+                    LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+                }
+            }
         }
     }
 

@@ -120,6 +120,7 @@ class JmxIT extends DaemonScenario {
             eventually(() -> assertThat(warehouse.rows("select job from tidemark.schedule"))
                     .containsExactly("daily"));
 
+            assertThat(daemon.said()).doesNotContain("JMX cannot listen");
             assertThat(jobs(port, "second-secret")).containsExactly("daily");
             assertThatThrownBy(() -> jobs(port, "first-secret")).isInstanceOf(SecurityException.class);
             assertThat(daemon.said()).doesNotContain("-secret");
