@@ -70,8 +70,10 @@ public final class Benchmark implements Callable<Integer> {
         if (publish) {
             return publish(inOrder(results, all), setting);
         }
-        if (scale == 1 && (System.getenv("TIDEMARK_FAST_START") != null || System.getenv("TIDEMARK_JAVA_OPTS") != null)) {
-            System.err.println("Full-scale figures are of the default settings. Unset TIDEMARK_FAST_START and TIDEMARK_JAVA_OPTS.");
+        if (scale == 1
+                && (System.getenv("TIDEMARK_FAST_START") != null || System.getenv("TIDEMARK_JAVA_OPTS") != null)) {
+            System.err.println(
+                    "Full-scale figures are of the default settings. Unset TIDEMARK_FAST_START and TIDEMARK_JAVA_OPTS.");
             return 2;
         }
         List<Workload> chosen = all.stream()

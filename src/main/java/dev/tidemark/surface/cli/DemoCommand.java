@@ -55,7 +55,10 @@ final class DemoCommand extends SetupCommand {
         var demo = new Demo(setup, surroundings().out(), words -> type(words, setup.config()));
         demo.play();
         boolean found = super.configFile().path().normalize().equals(file);
-        demo.suggest(root().resolve("bin/tidemark"), surroundings().folder(), found ? "" : "export TIDEMARK_CONFIG=" + Demo.quoted(file.toString()));
+        demo.suggest(
+                root().resolve("bin/tidemark"),
+                surroundings().folder(),
+                found ? "" : "export TIDEMARK_CONFIG=" + Demo.quoted(file.toString()));
         return 0;
     }
 
@@ -75,7 +78,8 @@ final class DemoCommand extends SetupCommand {
                         words.stream(), Stream.of("--config", config.file().toString()))
                 .toArray(String[]::new);
         if (Cli.execute(quiet, arguments) != 0) {
-            throw new Failure(progress + "The demo stopped. Run it again, or to start over, first delete " + config.home() + ".");
+            throw new Failure(
+                    progress + "The demo stopped. Run it again, or to start over, first delete " + config.home() + ".");
         }
     }
 }

@@ -24,7 +24,11 @@ class DemoIT {
         assertThat(demo.err()).isEmpty();
         assertThat(folder.resolve("demo/.tidemark/postgres/data/postmaster.pid"))
                 .doesNotExist();
-        JsonNode loads = tidemark.in(folder.resolve("docs")).run("status", "--json").exits(0).json().get("loads");
+        JsonNode loads = tidemark.in(folder.resolve("docs"))
+                .run("status", "--json")
+                .exits(0)
+                .json()
+                .get("loads");
         assertThat(loads.findValuesAsText("kind"))
                 .contains("window", "mirror", "file", "run-id", "snapshot", "net-change");
         assertThat(value(tidemark, "select count(distinct tm_snapshot_date) from snap.open_ar"))
