@@ -1,5 +1,6 @@
 package dev.tidemark.transfer;
 
+import dev.tidemark.database.Aside;
 import dev.tidemark.database.Column;
 import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Session;
@@ -9,8 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -80,19 +79,16 @@ public final class Checksums {
     private Outcome compare(Buckets buckets, String condition) {
         Session source = rows.source().session();
         Supplier<Map<Integer, Sum>> ofSource = () -> sums(source, rows.query(), buckets, condition);
-        CompletableFuture<Map<Integer, Sum>> pending = source == target.warehouse()
-                ? CompletableFuture.completedFuture(ofSource.get())
-                : CompletableFuture.supplyAsync(ofSource, work -> new Thread(work, "checksums").start());
-        Map<Integer, Sum> inTarget;
-        try {
-            inTarget = sums(target.warehouse(), stored(), buckets, condition);
-        } catch (RuntimeException e) {
-            if (!pending.isDone()) {
-                source.abort();
-            }
-            throw e;
+        Supplier<Map<Integer, Sum>> ofTarget = () -> sums(target.warehouse(), stored(), buckets, condition);
+        if (source == target.warehouse()) {
+            return outcome(ofTarget.get(), ofSource.get());
         }
-        Map<Integer, Sum> inSource = await(pending);
+        try (var inSource = new Aside<>(source, ofSource)) {
+            return outcome(ofTarget.get(), inSource.await());
+        }
+    }
+
+    private static Outcome outcome(Map<Integer, Sum> inTarget, Map<Integer, Sum> inSource) {
         var differing = new TreeSet<>(inSource.keySet());
         differing.addAll(inTarget.keySet());
         differing.removeIf(bucket -> Objects.equals(inSource.get(bucket), inTarget.get(bucket)));
@@ -101,21 +97,16 @@ public final class Checksums {
                 inSource.values().stream().mapToLong(Sum::rows).sum());
     }
 
-    private static <T> T await(CompletableFuture<T> pending) {
-        try {
-            return pending.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
-    }
-
     private Map<Integer, Sum> sums(Session session, String query, Buckets buckets, String condition) {
         Map<Integer, Sum> sums = new HashMap<>();
+        // The planner cannot know how few buckets there are, and would sort every row to group them.
+        session.execute("set enable_sort = off");
         session.list(
                         "select %s, count(*), sum(%s) from (%s) tm_rows where %s group by 1"
                                 .formatted(buckets.expression(), RowHash.of(columns), query, condition),
                         row -> Map.entry((int) row.number(1), new Sum(row.number(2), row.text(3))))
                 .forEach(sum -> sums.put(sum.getKey(), sum.getValue()));
+        session.execute("reset enable_sort");
         return sums;
     }
 }

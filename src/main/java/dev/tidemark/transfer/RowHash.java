@@ -44,11 +44,13 @@ final class RowHash {
                 others.add(column);
             } else {
                 String value = "tm_rows." + column.sql() + "::" + column.bareType();
-                hashes.add("coalesce(" + String.format(Locale.ROOT, exact, value, position) + ", hashint4extended(-1, " + position + "))");
+                hashes.add("coalesce(" + String.format(Locale.ROOT, exact, value, position) + ", hashint4extended(-1, "
+                        + position + "))");
             }
         }
         if (!others.isEmpty()) {
-            hashes.add(String.format(Locale.ROOT, AS_BYTES, "record_send(" + Column.record("tm_rows", others) + ")", 0));
+            hashes.add(
+                    String.format(Locale.ROOT, AS_BYTES, "record_send(" + Column.record("tm_rows", others) + ")", 0));
         }
         // Mixed once more, or two rows that swap a value would leave a sum of hashes as it was.
         return "hashint4extended(0, " + String.join(" # ", hashes) + ")";

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A warehouse table as one attempt at a load found it, matched by name to the columns of its design. */
 public final class Target {
@@ -207,6 +208,16 @@ public final class Target {
         } catch (DatabaseFailure failure) {
             throw explainDuplicate(failure);
         }
+    }
+
+    /**
+     * As {@link #buildIndexes}, two at a time, for rows that have committed and cannot have a key twice. If the process
+     * dies first, the next {@link #prepare} builds them.
+     */
+    public void buildIndexesAfterCommit(Supplier<Session> another) {
+        indexes.buildSideBySide(another);
+        warehouse().execute("analyze " + sql());
+        declareKey();
     }
 
     /** Turns the key's unique index into the primary key, unless a reader is in the way. Call it outside a batch. */

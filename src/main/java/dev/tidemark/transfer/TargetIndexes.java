@@ -1,5 +1,6 @@
 package dev.tidemark.transfer;
 
+import dev.tidemark.database.Aside;
 import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Catalog.Index;
 import dev.tidemark.database.DatabaseFailure;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * The indexes of a target. Building one lets readers pass, but declaring a primary key does not. So the key begins as
@@ -80,6 +82,23 @@ final class TargetIndexes {
         statements.forEach(warehouse::execute);
         present = Catalog.indexes(warehouse, table);
         return true;
+    }
+
+    /** Builds the last one on another session, while this one builds the rest. Call it outside a batch. */
+    void buildSideBySide(Supplier<Session> another) {
+        List<String> statements = missing();
+        if (statements.size() < 2) {
+            build();
+            return;
+        }
+        Session other = another.get();
+        // In a transaction, so that a build which outlives its process cannot commit beside the next run's.
+        try (var last = new Aside<>(
+                other, () -> other.transaction(() -> other.execute(statements.get(statements.size() - 1))))) {
+            statements.subList(0, statements.size() - 1).forEach(warehouse::execute);
+            last.await();
+        }
+        present = Catalog.indexes(warehouse, table);
     }
 
     /** Call it outside a batch. With a reader in the way it leaves the declaration to the next run. */

@@ -40,10 +40,10 @@ final class ScheduledRead {
         List<Piece> pieces = new ArrayList<>();
         LocalDateTime edge = from;
         for (LocalDateTime cut : cuts()) {
-            pieces.add(piece(Window.between(edge, cut), false));
+            pieces.add(new Stretch(Window.between(edge, cut), false, true));
             edge = cut;
         }
-        pieces.add(piece(Window.onwardFrom(edge), true));
+        pieces.add(new Stretch(Window.onwardFrom(edge), true, !pieces.isEmpty()));
         return pieces;
     }
 
@@ -73,26 +73,55 @@ final class ScheduledRead {
         return window.isKeyless() || window.rows.isUniqueBy(target.key());
     }
 
-    private Piece piece(Window range, boolean last) {
-        String why = window.restart().map(reason -> ", since " + reason).orElse("");
-        return Piece.of("read " + range.show(window.axis) + (window.run.isPreview() ? why : ""), () -> {
-            Counts counts =
-                    wasEmpty && oneSnapshot && (isKeySafe() || target.guardsKey()) ? copy(range, last) : agree(range);
+    /** One batch of the read. */
+    private final class Stretch implements Piece {
+        private final Window range;
+        private final boolean last;
+        private final boolean several;
+        private final String why =
+                window.restart().map(reason -> ", since " + reason).orElse("");
+
+        Stretch(Window range, boolean last, boolean several) {
+            this.range = range;
+            this.last = last;
+            this.several = several;
+        }
+
+        @Override
+        public String describe() {
+            return "read " + range.show(window.axis) + (window.run.isPreview() ? why : "");
+        }
+
+        @Override
+        public Counts apply() {
+            Counts counts = copies() ? Counts.appended(target.append(window.rowsIn(range))) : agree(range);
+            if (!indexesLast()) {
+                target.buildIndexes();
+            }
             if (last && fromTheStart && window.start() == null && window.write != Write.APPEND) {
                 target.complete();
             }
             window.advance(progress -> progress.readTo(reached(range), last, safe.pending()));
             return counts;
-        });
+        }
+
+        @Override
+        public void afterCommit() {
+            if (last && indexesLast()) {
+                target.buildIndexesAfterCommit(
+                        () -> window.run.connect(window.run.context().warehouse(), false));
+            }
+        }
+
+        /** Where a key could come twice, its index must be there to stop the batch. */
+        private boolean indexesLast() {
+            return several && copies() && isKeySafe();
+        }
     }
 
-    /** Ranges of one snapshot share no row, so a target that was empty takes them as they are, and its indexes last. */
-    private Counts copy(Window range, boolean last) {
-        long rows = target.append(window.rowsIn(range));
-        if (last || !isKeySafe()) {
-            target.buildIndexes();
-        }
-        return Counts.appended(rows);
+    /** Ranges of one snapshot share no row, so a target that was empty takes them as they are. */
+    private boolean copies() {
+        return wasEmpty && oneSnapshot && (isKeySafe() || target.guardsKey());
     }
 
     private Counts agree(Window range) {
