@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     /** From the top. A package imports only those after it. */
-    private static final List<String> LAYERS =
-            List.of("app", "surface", "route", "daemon", "job", "notify", "load", "transfer", "control", "database", "config");
+    private static final List<String> LAYERS = List.of(
+            "app", "surface", "route", "daemon", "job", "notify", "load", "transfer", "control", "database", "config");
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -26,27 +26,41 @@ class ArchitectureTest {
     void importsPointDown() {
         for (int layer = 1; layer < LAYERS.size(); layer++) {
             noClasses()
-                    .that().resideInAnyPackage("dev.tidemark", "dev.tidemark." + LAYERS.get(layer) + "..")
-                    .should().dependOnClassesThat().resideInAnyPackage(packages(LAYERS.subList(0, layer)))
+                    .that()
+                    .resideInAnyPackage("dev.tidemark", "dev.tidemark." + LAYERS.get(layer) + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(LAYERS.subList(0, layer)))
                     .check(CODE);
         }
     }
 
     @Test
     void everyPackageIsInALayer() {
-        noClasses().that().resideOutsideOfPackage("dev.tidemark").should().resideOutsideOfPackages(packages(LAYERS)).check(CODE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.tidemark")
+                .should()
+                .resideOutsideOfPackages(packages(LAYERS))
+                .check(CODE);
     }
 
     @Test
     void noKindImportsAnother() {
-        slices().matching("dev.tidemark.load.(*)..").should().notDependOnEachOther().check(CODE);
+        slices().matching("dev.tidemark.load.(*)..")
+                .should()
+                .notDependOnEachOther()
+                .check(CODE);
     }
 
     @Test
     void onlyRouteKnowsCamel() {
         noClasses()
-                .that().resideOutsideOfPackage("dev.tidemark.route..")
-                .should().dependOnClassesThat().resideInAPackage("org.apache.camel..")
+                .that()
+                .resideOutsideOfPackage("dev.tidemark.route..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.camel..")
                 .check(CODE);
     }
 }

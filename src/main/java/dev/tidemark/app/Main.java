@@ -28,7 +28,13 @@ public final class Main {
 
     public static Parts parts() {
         return new Parts(
-                List.of(new WindowKind(), new MirrorKind(), new NetChangeKind(), new SnapshotKind(), new RunIdKind(), new FileKind()),
+                List.of(
+                        new WindowKind(),
+                        new MirrorKind(),
+                        new NetChangeKind(),
+                        new SnapshotKind(),
+                        new RunIdKind(),
+                        new FileKind()),
                 List.of(new Postgres(), new MariaDb()));
     }
 

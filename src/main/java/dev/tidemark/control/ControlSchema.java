@@ -13,7 +13,17 @@ import java.util.Objects;
 public final class ControlSchema {
     /** The scripts of each version, from version 1. A released version is never edited: add the next. */
     private static final List<List<String>> VERSIONS = List.of(List.of(
-            "runs.sql", "overrides.sql", "targets.sql", "deliveries.sql", "postings.sql", "files.sql", "windows.sql", "net-change.sql", "run_ids.sql", "queue.sql", "notify.sql"));
+            "runs.sql",
+            "overrides.sql",
+            "targets.sql",
+            "deliveries.sql",
+            "postings.sql",
+            "files.sql",
+            "windows.sql",
+            "net-change.sql",
+            "run_ids.sql",
+            "queue.sql",
+            "notify.sql"));
 
     private static final int OLDEST_SERVER = 15;
 

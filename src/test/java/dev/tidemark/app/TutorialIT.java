@@ -24,7 +24,8 @@ class TutorialIT {
         for (int step = 0; step < steps.size(); step++) {
             Result result = shell.run("-ec", "exec 2>&1\n" + steps.get(step)).exits(0);
 
-            assertThat(result.out().lines()).containsSubsequence(shown.get(step).lines().toList());
+            assertThat(result.out().lines())
+                    .containsSubsequence(shown.get(step).lines().toList());
         }
     }
 }

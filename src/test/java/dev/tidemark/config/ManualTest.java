@@ -22,7 +22,8 @@ class ManualTest extends ConfigFile {
             for (String yaml : page.blocks("yaml")) {
                 if (has(yaml, "loads")) {
                     String sources = has(yaml, "sources") ? "" : "sources: {erp: embedded}\n";
-                    assertThat(read((has(yaml, "warehouse") ? "" : WAREHOUSE) + sources + yaml).loads())
+                    assertThat(read((has(yaml, "warehouse") ? "" : WAREHOUSE) + sources + yaml)
+                                    .loads())
                             .as("%s", page)
                             .isNotEmpty();
                     examples++;
@@ -46,9 +47,12 @@ class ManualTest extends ConfigFile {
         Path file = parts[0].isEmpty() ? from.file() : from.file().resolveSibling(parts[0]);
         assertThat(file).exists();
         if (parts.length > 1) {
-            List<String> anchors = new Manual(file).find("(?m)^#+ (.*)$").stream()
-                    .map(title -> title.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'))
-                    .toList();
+            List<String> anchors = new Manual(file)
+                    .find("(?m)^#+ (.*)$").stream()
+                            .map(title -> title.toLowerCase(Locale.ROOT)
+                                    .replaceAll("[^\\w -]", "")
+                                    .replace(' ', '-'))
+                            .toList();
             assertThat(anchors).as(link).contains(parts[1]);
         }
     }

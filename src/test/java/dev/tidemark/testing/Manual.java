@@ -34,7 +34,11 @@ public record Manual(Path file) {
 
     /** The first group of each match. */
     public List<String> find(String regex) {
-        return Pattern.compile(regex).matcher(text()).results().map(match -> match.group(1)).toList();
+        return Pattern.compile(regex)
+                .matcher(text())
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     public List<String> blocks(String language) {

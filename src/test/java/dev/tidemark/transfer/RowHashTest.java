@@ -25,7 +25,8 @@ class RowHashTest extends Scenario {
             jsonb;                       '1.0', '1.00', 'null', null
             """)
     void everyPairOfValuesHasItsOwnHashAndNoSwapKeepsASum(String type, String values) {
-        warehouse.execute("create table one (v %s); insert into one values (%s)".formatted(type, values.replace(", ", "), (")));
+        warehouse.execute(
+                "create table one (v %s); insert into one values (%s)".formatted(type, values.replace(", ", "), (")));
         String hash = RowHash.of(List.of(Column.of("a", type), Column.of("b", type)));
         warehouse.execute("create table hashed as select i, j, " + hash + "::numeric as hash from (select x.ctid as i,"
                 + " y.ctid as j, x.v as a, y.v as b from one x, one y) tm_rows");
@@ -33,7 +34,6 @@ class RowHashTest extends Scenario {
         assertThat(warehouse.count("(select distinct hash from hashed) h")).isEqualTo(warehouse.count("hashed"));
         assertThat(warehouse.count("""
                 hashed p, hashed q, hashed r, hashed s where p.i <> q.i and p.j <> q.j
-                and (r.i, r.j, s.i, s.j) = (p.i, q.j, q.i, p.j) and p.hash + q.hash = r.hash + s.hash"""))
-                .isZero();
+                and (r.i, r.j, s.i, s.j) = (p.i, q.j, q.i, p.j) and p.hash + q.hash = r.hash + s.hash""")).isZero();
     }
 }

@@ -148,17 +148,23 @@ final class Business {
             case 0 ->
                 "insert into invoice values (%d, %s, %d) on conflict (id) do update set at = excluded.at, total = excluded.total"
                         .formatted(key, STAMP, value);
-            case 1 -> "insert into click select %d, at from (select %s as at) one, generate_series(1, 2)".formatted(value, STAMP);
+            case 1 ->
+                "insert into click select %d, at from (select %s as at) one, generate_series(1, 2)"
+                        .formatted(value, STAMP);
             case 2 ->
-                "insert into customer values (%d, '%d') on conflict (id) do update set name = excluded.name".formatted(key, value);
-            case 3 -> "delete from %s where id = %d".formatted(List.of("customer", "ledger", "ledger_line").get(value % 3), key);
+                "insert into customer values (%d, '%d') on conflict (id) do update set name = excluded.name"
+                        .formatted(key, value);
+            case 3 ->
+                "delete from %s where id = %d"
+                        .formatted(List.of("customer", "ledger", "ledger_line").get(value % 3), key);
             case 4 -> {
                 int from = 1 + key % (RECEIVABLES - 1);
                 yield "update receivable set amount = amount + case id when %d then %d else -%2$d end where id in (%1$d, %1$d + 1)"
                         .formatted(from, value);
             }
             case 5, 6 ->
-                "insert into ledger values (%d, %d) on conflict (id) do update set amount = excluded.amount".formatted(key, value);
+                "insert into ledger values (%d, %d) on conflict (id) do update set amount = excluded.amount"
+                        .formatted(key, value);
             default ->
                 "insert into ledger_line values (%d, %d, %d) on conflict (id) do update set ledger_id = excluded.ledger_id"
                         .formatted(key, 1 + value % KEYS, value);

@@ -49,7 +49,13 @@ final class Execution {
             }
         };
         var around = new Surroundings(
-                parts, home, Map.of("TIDEMARK_CONFIG", "tidemark.yaml"), Clock.systemUTC(), new PrintWriter(said), err, false);
+                parts,
+                home,
+                Map.of("TIDEMARK_CONFIG", "tidemark.yaml"),
+                Clock.systemUTC(),
+                new PrintWriter(said),
+                err,
+                false);
         exit = CompletableFuture.supplyAsync(() -> Cli.execute(around, arguments), work -> new Thread(work).start());
         return this;
     }
@@ -57,7 +63,11 @@ final class Execution {
     /** Runs {@code bin/tidemark}, after a shell command that may limit it. */
     Execution asProcess(Path home, String limit, String... arguments) {
         List<String> command = new ArrayList<>(List.of(
-                "sh", "-c", limit + " && exec \"$@\"", "sh", Path.of("bin/tidemark").toAbsolutePath().toString()));
+                "sh",
+                "-c",
+                limit + " && exec \"$@\"",
+                "sh",
+                Path.of("bin/tidemark").toAbsolutePath().toString()));
         command.addAll(List.of(arguments));
         var builder = new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true);
         builder.environment().put("TIDEMARK_CONFIG", "tidemark.yaml");

@@ -18,8 +18,8 @@ class FaultTrialIT {
 
     @Test
     void theTrialFailsWhenProgressCommitsApartFromTheRows() {
-        assertThatThrownBy(() ->
-                        Trials.run(SplitCommit.parts(), 1, List.of(Fault.WAREHOUSE_CONNECTIONS_TERMINATED), 200, line -> {}))
+        assertThatThrownBy(() -> Trials.run(
+                        SplitCommit.parts(), 1, List.of(Fault.WAREHOUSE_CONNECTIONS_TERMINATED), 200, line -> {}))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageMatching("(?s)After fault .*\\[dw\\.(invoice|click)].*");
     }

@@ -20,7 +20,9 @@ record Judge(Db source, Db warehouse, Path home) {
         equal("customer", "dw.customer");
         equal(LEDGER, "dw.ledger");
         equal("(select l.* from ledger_line l join " + LEDGER + " p on p.id = l.ledger_id)", "dw.ledger_line");
-        equal("receivable", "(select id, amount, note from dw.open_ar_latest where tm_snapshot_date = (select max(tm_snapshot_date) from dw.open_ar))");
+        equal(
+                "receivable",
+                "(select id, amount, note from dw.open_ar_latest where tm_snapshot_date = (select max(tm_snapshot_date) from dw.open_ar))");
 
         for (String table : List.of("dw.reading", "dw.reading_copy")) {
             assertThat(warehouse.rows("select file, meter, value from " + table + " order by 1, 2"))

@@ -39,17 +39,20 @@ record SplitCommit(Kind sound) implements Kind {
     @Override
     public Load read(Definition definition, Section section, Config config) {
         Load load = sound.read(definition, section, config);
-        return (Load) Proxy.newProxyInstance(Load.class.getClassLoader(), new Class<?>[] {Load.class}, (self, method, arguments) -> {
-            if (method.getName().equals("plan")) {
-                var run = (LoadRun) arguments[0];
-                return load.plan(run).stream().map(piece -> split(run, piece)).toList();
-            }
-            try {
-                return method.invoke(load, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
+        return (Load) Proxy.newProxyInstance(
+                Load.class.getClassLoader(), new Class<?>[] {Load.class}, (self, method, arguments) -> {
+                    if (method.getName().equals("plan")) {
+                        var run = (LoadRun) arguments[0];
+                        return load.plan(run).stream()
+                                .map(piece -> split(run, piece))
+                                .toList();
+                    }
+                    try {
+                        return method.invoke(load, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 
     /** Does the piece once to learn its progress, commits only that, and then does it for real. */
@@ -58,7 +61,8 @@ record SplitCommit(Kind sound) implements Kind {
         String load = run.load().name();
         return Piece.of(piece.describe(), () -> {
             piece.apply();
-            String progress = warehouse.one("select m::text from tidemark.mark m where load = ?", row -> row.text(1), load);
+            String progress =
+                    warehouse.one("select m::text from tidemark.mark m where load = ?", row -> row.text(1), load);
             warehouse.rollback();
             warehouse.execute("delete from tidemark.mark where load = ?", load);
             warehouse.execute("insert into tidemark.mark select (?::tidemark.mark).*", progress);

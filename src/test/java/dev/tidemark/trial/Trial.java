@@ -62,17 +62,22 @@ final class Trial implements AutoCloseable {
             statementsInARun = disturbed.statements();
         } else if (random.nextBoolean()) {
             // It may find the dead run's last connection still closing, and refuse; the full run must do in any case.
-            Execution.undisturbed().inProcess(parts, home, "run", "nightly", "--resume").await();
+            Execution.undisturbed()
+                    .inProcess(parts, home, "run", "nightly", "--resume")
+                    .await();
         }
         require("run", "nightly");
         new Judge(source, warehouse, home).requireAllEqual(business.dropped());
-        return fault == Fault.BACKUP_DISK_FULL ? disturbed.said().contains("open_ar: ") && disturbed.await() == 1 : disturbed.wasStruck();
+        return fault == Fault.BACKUP_DISK_FULL
+                ? disturbed.said().contains("open_ar: ") && disturbed.await() == 1
+                : disturbed.wasStruck();
     }
 
     private Execution disturb(Fault fault, int moment) {
         return switch (fault) {
             case KILL_9 -> ended(new Execution(moment, Execution::kill).asProcess(home, "true", RUN));
-            case BACKUP_DISK_FULL -> ended(Execution.undisturbed().asProcess(home, "ulimit -f " + random.nextInt(8), RUN));
+            case BACKUP_DISK_FULL ->
+                ended(Execution.undisturbed().asProcess(home, "ulimit -f " + random.nextInt(8), RUN));
             case WAREHOUSE_CONNECTIONS_TERMINATED -> struckBy(moment, () -> terminate(warehouse));
             case SOURCE_CONNECTIONS_TERMINATED -> struckBy(moment, () -> terminate(source));
             case WAREHOUSE_CRASH -> crash(moment, warehouseServer, warehouse);
@@ -95,7 +100,8 @@ final class Trial implements AutoCloseable {
     /** Sometimes all, and sometimes only some, so that a run also loses its lock and keeps its batch's connection. */
     private void terminate(Db database) {
         database.execute("select pg_terminate_backend(pid) from pg_stat_activity where datname = current_database()"
-                + " and application_name like 'tidemark%' and " + (random.nextBoolean() ? "true" : "pid % 2 = " + random.nextInt(2)));
+                + " and application_name like 'tidemark%' and "
+                + (random.nextBoolean() ? "true" : "pid % 2 = " + random.nextInt(2)));
     }
 
     private Execution crash(int moment, TestServer server, Db database) {
@@ -115,7 +121,8 @@ final class Trial implements AutoCloseable {
     private Execution race(int moment) {
         Execution second = Execution.undisturbed();
         // The first is the one in a process of its own, since the second has to start at once.
-        Execution first = ended(new Execution(moment, execution -> second.inProcess(parts, home, RUN)).asProcess(home, "true", RUN));
+        Execution first = ended(
+                new Execution(moment, execution -> second.inProcess(parts, home, RUN)).asProcess(home, "true", RUN));
         assertThat(first.await()).as(first.said()).isZero();
         if (first.wasStruck()) {
             assertThat(second.await()).as(second.said()).isZero();
@@ -125,7 +132,9 @@ final class Trial implements AutoCloseable {
 
     private void require(String... arguments) {
         Execution execution = Execution.undisturbed().inProcess(parts, home, arguments);
-        assertThat(execution.await()).as("%s said:%n%s", String.join(" ", arguments), execution.said()).isZero();
+        assertThat(execution.await())
+                .as("%s said:%n%s", String.join(" ", arguments), execution.said())
+                .isZero();
     }
 
     private void newBusiness() throws IOException {

@@ -13,7 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The command {@code bin/trial}. */
-@Command(name = "bin/trial", description = "Injects faults into a job with all six kinds of load, and compares every target after each.")
+@Command(
+        name = "bin/trial",
+        description = "Injects faults into a job with all six kinds of load, and compares every target after each.")
 public final class Trials implements Callable<Integer> {
     @Option(names = "--faults", description = "How many faults to inject. Default: 500.")
     int faults = 500;
@@ -43,7 +45,10 @@ public final class Trials implements Callable<Integer> {
                         log.accept(++count + " " + fault + ": all targets equal");
                     }
                 } catch (AssertionError wrong) {
-                    throw new AssertionError("After fault " + (count + 1) + ", " + fault + ", with seed " + seed + ": " + wrong.getMessage(), wrong);
+                    throw new AssertionError(
+                            "After fault " + (count + 1) + ", " + fault + ", with seed " + seed + ": "
+                                    + wrong.getMessage(),
+                            wrong);
                 }
             }
         }
@@ -57,6 +62,8 @@ public final class Trials implements Callable<Integer> {
     }
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Trials()).setCaseInsensitiveEnumValuesAllowed(true).execute(arguments));
+        System.exit(new CommandLine(new Trials())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
     }
 }

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,7 +35,8 @@ class DataVaultTest extends Scenario {
         write("inbox/1-monday.csv", page.blocks("csv").get(0));
         write("inbox/2-tuesday.csv", page.blocks("csv").get(1));
         tidemark("run", "zones");
-        List<String> shown = page.text().lines()
+        List<String> shown = page.text()
+                .lines()
                 .filter(line -> line.matches("\\| \\d.*"))
                 .map(line -> line.replace(" ", ""))
                 .toList();
