@@ -22,7 +22,6 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
-import org.postgresql.copy.CopyOut;
 
 /**
  * One connection, used by one thread at a time. A statement with no arguments is sent as it is, so a user's SQL may
@@ -201,34 +200,25 @@ public final class Session implements AutoCloseable {
 
     /** Runs a {@code COPY ... TO STDOUT}. The sink gets one write a row. A fault in the sink ends this session. */
     public long copyOut(String sql, OutputStream sink, LongConsumer progress) throws IOException {
-        log.accept(sql);
-        CopyOut copy = null;
-        try {
-            waiting(true);
-            copy = connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql);
+        try (CopyRows rows = copyOut(sql)) {
             long reported = 0;
             int unreported = 0;
-            for (byte[] row = copy.readFromCopy(); row != null; row = copy.readFromCopy()) {
-                waiting(false);
+            for (byte[] row = rows.next(); row != null; row = rows.next()) {
                 sink.write(row);
                 if (++unreported == PROGRESS_ROWS) {
                     progress.accept(unreported);
                     reported += unreported;
                     unreported = 0;
                 }
-                waiting(true);
             }
-            progress.accept(Math.max(0, copy.getHandledRowCount() - reported));
-            return copy.getHandledRowCount();
-        } catch (SQLException e) {
-            throw failure(e);
-        } finally {
-            waiting(false);
-            // The driver cannot leave a COPY OUT halfway: the rest of its rows would answer the next statement.
-            if (copy != null && copy.isActive()) {
-                abort();
-            }
+            progress.accept(Math.max(0, rows.count() - reported));
+            return rows.count();
         }
+    }
+
+    /** Begins a {@code COPY ... TO STDOUT}, for a reader that takes the rows at its own pace. */
+    public CopyRows copyOut(String sql) {
+        return call(sql, unused -> new CopyRows(this, connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql)));
     }
 
     public boolean inTransaction() {

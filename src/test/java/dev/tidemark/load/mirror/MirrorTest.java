@@ -8,6 +8,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MirrorTest extends Scenario {
     private void things(int rows, String id, String key) {
@@ -93,6 +94,22 @@ class MirrorTest extends Scenario {
                 .singleElement()
                 .asString()
                 .contains("where ((\"id\")");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "n - 15000", "(n - 15000) * 10000000000", "md5(n::text)::uuid", "'ä\"' || md5(n::text)",
+        "timestamptz '2000-01-01Z' + (n - 15000) * interval '1.000001 seconds'"
+    })
+    void fewChangesAllOverTheTableMoveOnlyTheirOwnRows(String id) {
+        things(30000, id, "primary");
+        source.execute("update thing set rate = 1.00 where n % 50 = 0; delete from thing where n in (1, 777, 29999)");
+        warehouse.execute("delete from dim.thing where n in (2, 888, 30000)");
+
+        Result result = tidemark("run", "things", "--show-sql");
+
+        assertEqual("thing", "dim.thing");
+        assertThat(result.err()).contains("= any('{", "29,997 read, 3 inserted, 599 updated, 3 deleted");
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReloadTest extends WindowScenario {
     private void loadedDays(int days) {
@@ -68,6 +70,22 @@ class ReloadTest extends WindowScenario {
         source.execute("update invoice set at = '2023-01-01Z'; delete from invoice where id = 2");
 
         tidemark("reload", "invoices", "--from", "2024-01-01");
+
+        assertEqual();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"write: upsert", "write: append, key: []"})
+    void scatteredChangesAreFoundAmongSharedAndMovedStamps(String write) {
+        invoices("timestamptz", write);
+        source.execute("insert into invoice select n, timestamptz '2024-01-01Z' + n / 3 * interval '1 second', n"
+                + " from generate_series(1, 40000) n");
+        run();
+        warehouse.execute("analyze fact.invoice");
+        source.execute("update invoice set total = -total where id % 60 = 0; delete from invoice where id % 999 = 5 and id > 9;"
+                + " update invoice set at = at + interval '1 hour' where id % 1001 = 7");
+
+        assertThat(tidemark("reload", "invoices", "--from", "2024-01-01", "--show-sql").err()).contains("order by 1) to stdout");
 
         assertEqual();
     }
