@@ -5,7 +5,6 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -15,8 +14,7 @@ class ArchitectureTest {
             "app", "surface", "route", "daemon", "job", "notify", "load", "transfer", "control", "database", "config");
 
     private static final JavaClasses CODE = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("dev.tidemark");
+            .importUrl(Failure.class.getProtectionDomain().getCodeSource().getLocation());
 
     private static String[] packages(List<String> layers) {
         return layers.stream().map(layer -> "dev.tidemark." + layer + "..").toArray(String[]::new);

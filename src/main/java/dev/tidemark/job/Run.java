@@ -65,11 +65,8 @@ public final class Run implements AutoCloseable {
         this.control = control;
         this.connections = new Connections(request.showSql ? setup.console()::line : sql -> {});
         this.earlier = Optional.ofNullable(request.resumes).flatMap(this::takeOver);
-        this.date = earlier.map(Runs.Earlier::date)
-                .or(() -> Optional.ofNullable(request.date))
-                .orElseGet(() -> LocalDate.ofInstant(
-                        setup.clock().instant(), setup.config().zone()));
         this.dateGiven = earlier.map(Runs.Earlier::dateGiven).orElse(request.dateGiven);
+        this.date = date(earlier.map(Runs.Earlier::date).or(() -> Optional.ofNullable(request.date)));
         this.id = request.preview
                 ? 0
                 : new Runs(control)
@@ -93,6 +90,13 @@ public final class Run implements AutoCloseable {
                         timeout.toMillis(),
                         TimeUnit.MILLISECONDS));
         var unused = stop.thenAccept(connections::cut);
+    }
+
+    /** A date is kept across one midnight. Later than that, nobody has asked for today's rows under that day's label. */
+    private LocalDate date(Optional<LocalDate> inherited) {
+        LocalDate today = LocalDate.ofInstant(setup.clock().instant(), setup.config().zone());
+        boolean asked = dateGiven || request.trigger.equals(Request.COMMAND);
+        return inherited.filter(day -> asked || !day.isBefore(today.minusDays(1))).orElse(today);
     }
 
     /** Ends the earlier run's power to commit first, so that the steps it finished are known for good. */

@@ -72,6 +72,22 @@ class QueueTest extends DaemonScenario {
     }
 
     @Test
+    void aRunThatIsResumedDaysLaterTakesThatDaysDate() {
+        configure(THREE_STEPS);
+        Db gate = holdGate();
+        Running first = daemon();
+        tick("nightly");
+        awaitAtGate(1);
+        first.stop().exits(0);
+        gate.close();
+
+        clock.set("2024-09-05T01:00:00Z");
+        daemon();
+
+        awaitRows("select run_date from tidemark.runs where resumes is not null", "2024-09-05");
+    }
+
+    @Test
     void aDaemonThatLosesItsLockCommitsNothingMoreOfThatRun() {
         configure("""
                 jobs:
