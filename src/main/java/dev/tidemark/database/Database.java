@@ -37,7 +37,7 @@ public record Database(
         try {
             return new Session(name, dialect.connect(address.get(), zone, readOnly), statementLog);
         } catch (SQLException e) {
-            throw new DatabaseFailure("no connection to " + name + " (" + identity + ")", e);
+            throw DatabaseFailure.connecting(name + " (" + identity + ")", e);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.tidemark.database;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.List;
 
@@ -20,4 +21,17 @@ public interface Dialect {
     Source source(Session session);
 
     Inventory inventory(Session session);
+
+    /** Runs a new connection's first statements, and closes it if one fails. */
+    static Connection setUp(Connection connection, String... statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+            return connection;
+        } catch (SQLException e) {
+            connection.close();
+            throw e;
+        }
+    }
 }

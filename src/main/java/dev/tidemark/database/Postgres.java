@@ -2,7 +2,6 @@ package dev.tidemark.database;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -61,15 +60,9 @@ public final class Postgres implements Dialect {
         if (connection == null) {
             throw new SQLException("the driver does not accept this address");
         }
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS
+        return Dialect.setUp(connection, SETTINGS
                     + (readOnly ? "set default_transaction_read_only = on;" : WRITER_SETTINGS)
                     + "set timezone = " + Quote.literal(zone.getId()));
-            return connection;
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
-        }
     }
 
     @Override

@@ -21,7 +21,8 @@ public final class Reloads {
                 .filter(WindowLoad.class::isInstance)
                 .toList();
         if (windows.isEmpty()) {
-            throw new Misuse(name + " has no window load, so it has no window to reload.");
+            throw new Misuse(name + " has no window load, so it has no window to reload."
+                    + (setup.loads().containsKey(name) ? Setup.again(setup.load(name)) : ""));
         }
         return Request.together(
                 setup, name, windows, Task.of("reload", run -> ((WindowLoad) run.load()).reload(run, from, before)));

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A whole configuration, read and found valid, with the clock and the console that its runs use. */
@@ -130,12 +131,32 @@ public record Setup(
     public <L> L load(String name, Class<L> type, String what) {
         Load load = load(name);
         if (!type.isInstance(load)) {
-            throw new Misuse(name + " is a " + load.definition().kind() + " load, and this needs " + what + ".");
+            throw new Misuse(name + " is a " + load.definition().kind() + " load, and this needs " + what + "." + again(load));
         }
         return type.cast(load);
     }
 
+    /** Says which command loads rows of that kind again, for someone who typed another kind's. */
+    static String again(Load load) {
+        String command = switch (load.definition().kind()) {
+            case "window" -> "reload %s --from TIME";
+            case "net-change" -> "refresh %s";
+            case "mirror" -> "run %s";
+            default -> "reload %s --run-id N";
+        };
+        return " To load its rows again: tidemark " + command.formatted(load.name());
+    }
+
     public Job job(String name) {
+        Load load = loads.get(name);
+        if (load != null) {
+            String running = jobs.values().stream()
+                    .filter(job -> job.loads().contains(load))
+                    .map(Job::name)
+                    .collect(Collectors.joining(", "));
+            throw new Misuse(name + " is a load, and this needs a job. "
+                    + (running.isEmpty() ? "No job runs it." : "It is a step of " + running + "."));
+        }
         return Optional.ofNullable(jobs.get(name))
                 .orElseThrow(() -> new Misuse(Words.unknown("job", name, jobs.keySet())));
     }

@@ -200,7 +200,8 @@ public final class StepRun {
         String again = request.verb.equals("run")
                 ? "tidemark run " + request.name + (request.job.isPresent() ? " --resume" : "")
                 : "repeat the command";
-        return message + " " + kept + " When that is mended: " + again;
+        String hint = database.state().startsWith("42") ? " 'tidemark check' may say how to mend it." : "";
+        return message + " " + kept + hint + " When that is mended: " + again;
     }
 
     private static String reason(Failure fault) {

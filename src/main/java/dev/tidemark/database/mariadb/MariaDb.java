@@ -7,7 +7,6 @@ import dev.tidemark.database.Session;
 import dev.tidemark.database.Source;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Properties;
@@ -46,14 +45,7 @@ public final class MariaDb implements Dialect {
         parameters.setProperty("preserveInstants", "true");
         parameters.setProperty("pureLocalDateTime", "true");
         Connection connection = Driver.connect(Configuration.parse(address.jdbcUrl("mariadb"), parameters));
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(SETTINGS);
-            statement.execute("set session transaction isolation level repeatable read, read only");
-            return connection;
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
-        }
+        return Dialect.setUp(connection, SETTINGS, "set session transaction isolation level repeatable read, read only");
     }
 
     @Override

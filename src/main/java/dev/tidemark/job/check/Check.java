@@ -50,7 +50,7 @@ public final class Check {
         } catch (ConfigFault reported) {
             return Optional.empty();
         } catch (Failure failure) {
-            report.about(database.name()).fault(Fixes.ofConnection(failure));
+            report.about(database.name()).fault(String.valueOf(failure.getMessage()));
             return Optional.empty();
         }
     }

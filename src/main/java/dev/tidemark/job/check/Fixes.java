@@ -11,21 +11,6 @@ final class Fixes {
 
     private Fixes() {}
 
-    static String ofConnection(Failure failure) {
-        if (!(failure instanceof DatabaseFailure refused) || refused.isExplained()) {
-            return String.valueOf(failure.getMessage());
-        }
-        String fix = switch (refused.state()) {
-            case "28P01", "28000" ->
-                "Mend the user or the password in its address, or the server's rules for this host.";
-            case "3D000" -> "Create the database, or mend its name in the address.";
-            case "42501" -> "Grant this user CONNECT on the database.";
-            case "42000" -> "Mend the database's name in the address, or grant this user SELECT on its tables.";
-            default -> "Mend the host or the port in its address, or start the server.";
-        };
-        return refused.getMessage() + " " + fix;
-    }
-
     /** @param sql what the configuration asks to be read */
     static String of(Failure failure, Inventory inventory, String sql) {
         // A run's message says what became of the data. Here that goes without saying.

@@ -27,7 +27,7 @@ record Restore(SnapshotLoad load, LoadRun run) {
     public record Report(int backups, int missing, int present, int damaged) {
         @Override
         public String toString() {
-            return Words.count(backups, "backup") + ": " + missing + " missing from the warehouse, " + present
+            return Words.count(backups, "backup") + ": " + missing + " to restore, " + present
                     + " already there" + (damaged > 0 ? ", " + damaged + " damaged" : "");
         }
     }

@@ -47,9 +47,9 @@ record Audit(WindowRun window, LocalDateTime below) implements Piece {
         LocalDateTime rolled = newestFrom == null ? null : roll(newestFrom, mended);
         window.advance(progress -> progress.audited(window.run.now(), rolled));
         report(mended);
-        // What it only read is left out, so that a run's count of rows read means the same from night to night.
+        // What it only compared is left out, so that a run's count of rows read means the same from night to night.
         Counts written = mended.stream().map(Mending::counts).reduce(Counts.NONE, Counts::plus);
-        return new Counts(written.written(), written.inserted(), written.updated(), 0);
+        return new Counts(0, written.inserted(), written.updated(), 0);
     }
 
     /** Checks the next stretch of the older rows, and gives where the one after begins: null when a pass is complete. */

@@ -33,12 +33,18 @@ abstract class BaseCommand implements Callable<Integer> {
                         .map(Path::of));
     }
 
-    /** The file that was named, else the default below this folder, else the example, once the demo has run on it. */
+    /** The file that was named, else the default below or in this folder, else the example, once the demo has run on it. */
     YamlFile configFile() {
         Path folder = surroundings().folder();
         Path file = folder.resolve(namedConfig().orElse(DEFAULT_CONFIG));
+        if (namedConfig().isEmpty() && !Files.exists(file) && Files.exists(folder.resolve(file.getFileName()))) {
+            file = folder.resolve(file.getFileName());
+        }
         Path installed = root().resolve(DEFAULT_CONFIG);
         boolean fallBack = namedConfig().isEmpty() && !Files.exists(file) && Files.isWritable(root().resolve("demo"));
+        if (fallBack) {
+            surroundings().err().println("There is no " + DEFAULT_CONFIG + " here, so this uses the demo's: " + installed);
+        }
         return new YamlFile(fallBack ? installed : file, surroundings().environment());
     }
 
