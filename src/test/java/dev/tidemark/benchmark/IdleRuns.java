@@ -30,11 +30,14 @@ final class IdleRuns {
         Tidemark small = loaded(bench, Sales.make(bench.database(), full.rows() / 10), load, bench.scaled(10_000));
         Tidemark large = loaded(bench, full, load, bench.scaled(100_000));
         Timing tenth = bench.timeShort(() -> small.run("run", "sales"));
-        bench.report(
-                "Idle " + kind + " run, " + Bench.count(full.rows()) + " rows",
-                bench.timeShort(() -> large.run("run", "sales")),
-                Baseline.real("the same at a tenth of the rows and history", tenth),
-                Goal.within(1.2));
+        Timing idle = bench.timeShort(() -> large.run("run", "sales"));
+        String what = "Idle " + kind + " run, " + Bench.count(full.rows()) + " rows";
+        bench.report(what, idle, Baseline.real("the same at a tenth of the rows and history", tenth), Goal.within(1.2));
+        if (kind.equals("window")) {
+            Timing audited = bench.time(
+                    () -> large.run("sql", "update tidemark.mark set audited_at = null"), () -> large.run("run", "sales"));
+            bench.report(what + ", with its hourly audit", audited, Baseline.real("the same without", idle), Goal.NONE);
+        }
     }
 
     private static void againstBareJava(Bench bench) throws Exception {

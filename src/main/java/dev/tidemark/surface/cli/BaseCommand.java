@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
@@ -33,19 +34,28 @@ abstract class BaseCommand implements Callable<Integer> {
                         .map(Path::of));
     }
 
-    /** The file that was named, else the default below or in this folder, else the example, once the demo has run on it. */
-    YamlFile configFile() {
+    /** The file that was named, else the default below or in this folder. */
+    private Optional<Path> ownConfig() {
         Path folder = surroundings().folder();
-        Path file = folder.resolve(namedConfig().orElse(DEFAULT_CONFIG));
-        if (namedConfig().isEmpty() && !Files.exists(file) && Files.exists(folder.resolve(file.getFileName()))) {
-            file = folder.resolve(file.getFileName());
+        return namedConfig().map(folder::resolve).or(() -> Stream.of(DEFAULT_CONFIG, DEFAULT_CONFIG.getFileName())
+                .map(folder::resolve)
+                .filter(Files::exists)
+                .findFirst());
+    }
+
+    /** With none of the user's own it is the example, once the demo has run on that. */
+    Path configPath() {
+        return ownConfig()
+                .orElseGet(() -> (Files.isWritable(root().resolve("demo")) ? root() : surroundings().folder())
+                        .resolve(DEFAULT_CONFIG));
+    }
+
+    YamlFile configFile() {
+        Path file = configPath();
+        if (ownConfig().isEmpty() && Files.exists(file)) {
+            surroundings().err().println("There is no " + DEFAULT_CONFIG + " here, so this uses the demo's: " + file);
         }
-        Path installed = root().resolve(DEFAULT_CONFIG);
-        boolean fallBack = namedConfig().isEmpty() && !Files.exists(file) && Files.isWritable(root().resolve("demo"));
-        if (fallBack) {
-            surroundings().err().println("There is no " + DEFAULT_CONFIG + " here, so this uses the demo's: " + installed);
-        }
-        return new YamlFile(fallBack ? installed : file, surroundings().environment());
+        return new YamlFile(file, surroundings().environment());
     }
 
     /** The checkout, or the folder of the release archive. */

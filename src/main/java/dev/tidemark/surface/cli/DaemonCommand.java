@@ -48,7 +48,7 @@ final class DaemonCommand extends BaseCommand {
     private String runInside(List<String> words) {
         Surroundings around = surroundings();
         Map<String, String> environment = new HashMap<>(around.environment());
-        environment.put("TIDEMARK_CONFIG", configFile().path().toString());
+        environment.put("TIDEMARK_CONFIG", configPath().toString());
         var printed = new StringWriter();
         var to = new PrintWriter(printed);
         int exit = Cli.execute(

@@ -54,7 +54,7 @@ final class DemoCommand extends SetupCommand {
         Path file = setup.config().file();
         var demo = new Demo(setup, surroundings().out(), words -> type(words, setup.config()));
         demo.play();
-        boolean found = super.configFile().path().normalize().equals(file);
+        boolean found = configPath().normalize().equals(file);
         demo.suggest(
                 root().resolve("bin/tidemark"),
                 surroundings().folder(),
