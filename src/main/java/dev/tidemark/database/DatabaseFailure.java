@@ -36,13 +36,15 @@ public final class DatabaseFailure extends Failure {
     /** A connection that could not be made, with the likely fix. */
     static DatabaseFailure connecting(String database, SQLException cause) {
         String fix = switch (Objects.requireNonNullElse(cause.getSQLState(), "")) {
-            case "28P01", "28000" -> "Mend the user or the password in its address, or the server's rules for this host.";
+            case "28P01", "28000" ->
+                "Mend the user or the password in its address, or the server's rules for this host.";
             case "3D000" -> "Create the database, or mend its name in the address.";
             case "42501" -> "Grant this user CONNECT on the database.";
             case "42000" -> "Mend the database's name in the address, or grant this user SELECT on its tables.";
-            default -> describe(cause).contains("password")
-                    ? "Give one in ~/.pgpass, in PGPASSWORD, or in the address as user:{{env:NAME}}@host."
-                    : "Mend the host or the port in its address, or start the server.";
+            default ->
+                describe(cause).contains("password")
+                        ? "Give one in ~/.pgpass, in PGPASSWORD, or in the address as user:{{env:NAME}}@host."
+                        : "Mend the host or the port in its address, or start the server.";
         };
         return new DatabaseFailure("no connection to " + database, cause, " " + fix);
     }

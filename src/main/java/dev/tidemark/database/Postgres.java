@@ -60,9 +60,11 @@ public final class Postgres implements Dialect {
         if (connection == null) {
             throw new SQLException("the driver does not accept this address");
         }
-        return Dialect.setUp(connection, SETTINGS
-                    + (readOnly ? "set default_transaction_read_only = on;" : WRITER_SETTINGS)
-                    + "set timezone = " + Quote.literal(zone.getId()));
+        return Dialect.setUp(
+                connection,
+                SETTINGS
+                        + (readOnly ? "set default_transaction_read_only = on;" : WRITER_SETTINGS)
+                        + "set timezone = " + Quote.literal(zone.getId()));
     }
 
     @Override

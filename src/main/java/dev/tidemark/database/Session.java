@@ -218,7 +218,10 @@ public final class Session implements AutoCloseable {
 
     /** Begins a {@code COPY ... TO STDOUT}, for a reader that takes the rows at its own pace. */
     public CopyRows copyOut(String sql) {
-        return call(sql, unused -> new CopyRows(this, connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql)));
+        return call(
+                sql,
+                unused -> new CopyRows(
+                        this, connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql)));
     }
 
     public boolean inTransaction() {

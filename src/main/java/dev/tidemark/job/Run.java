@@ -94,9 +94,12 @@ public final class Run implements AutoCloseable {
 
     /** A date is kept across one midnight. Later than that, nobody has asked for today's rows under that day's label. */
     private LocalDate date(Optional<LocalDate> inherited) {
-        LocalDate today = LocalDate.ofInstant(setup.clock().instant(), setup.config().zone());
+        LocalDate today =
+                LocalDate.ofInstant(setup.clock().instant(), setup.config().zone());
         boolean asked = dateGiven || request.trigger.equals(Request.COMMAND);
-        return inherited.filter(day -> asked || !day.isBefore(today.minusDays(1))).orElse(today);
+        return inherited
+                .filter(day -> asked || !day.isBefore(today.minusDays(1)))
+                .orElse(today);
     }
 
     /** Ends the earlier run's power to commit first, so that the steps it finished are known for good. */

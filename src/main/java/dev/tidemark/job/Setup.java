@@ -131,7 +131,8 @@ public record Setup(
     public <L> L load(String name, Class<L> type, String what) {
         Load load = load(name);
         if (!type.isInstance(load)) {
-            throw new Misuse(name + " is a " + load.definition().kind() + " load, and this needs " + what + "." + again(load));
+            throw new Misuse(
+                    name + " is a " + load.definition().kind() + " load, and this needs " + what + "." + again(load));
         }
         return type.cast(load);
     }

@@ -60,9 +60,11 @@ public final class Checksums {
         // A key that the source gives twice could hide one of its rows in a bucket that agrees.
         boolean keyIsSafe = target.key().isEmpty() || rows.isUniqueBy(target.key()) || buckets.keepKeysTogether();
         List<Integer> probe = buckets.probe();
-        if (!probe.isEmpty() && compare(buckets, buckets.condition(probe)).differing().size() * 2 > probe.size()) {
+        if (!probe.isEmpty()
+                && compare(buckets, buckets.condition(probe)).differing().size() * 2 > probe.size()) {
             return keyIsSafe && buckets instanceof Buckets.ByRange ranges
-                    ? new Scatter(rows.source().session(), rows.query(), target.warehouse(), stored(), ranges, columns).suspects()
+                    ? new Scatter(rows.source().session(), rows.query(), target.warehouse(), stored(), ranges, columns)
+                            .suspects()
                     : Optional.empty();
         }
         Outcome outcome = compare(buckets, "true");

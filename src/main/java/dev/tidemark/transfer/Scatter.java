@@ -11,7 +11,8 @@ import java.util.Optional;
  * Finds few differences that lie all over a table, where every range has one. Both databases stream a hash for each row,
  * in the order of the value that ranges are cut by, and only the rows of the values that disagree need to move.
  */
-record Scatter(Session source, String ofSource, Session warehouse, String ofTarget, Buckets.ByRange by, List<Column> columns) {
+record Scatter(
+        Session source, String ofSource, Session warehouse, String ofTarget, Buckets.ByRange by, List<Column> columns) {
     /** The values end up in a statement. */
     private static final int MOST_CHARACTERS = 8_000_000;
 
@@ -46,12 +47,17 @@ record Scatter(Session source, String ofSource, Session warehouse, String ofTarg
         Found sample = pass(by.condition(by.probe()), form.get());
         if (!sample.listed
                 || (long) sample.values.size() * PAYS_BELOW_ONE_IN > sample.rows
-                || sample.characters * by.count() > (long) MOST_CHARACTERS * by.probe().size()) {
+                || sample.characters * by.count()
+                        > (long) MOST_CHARACTERS * by.probe().size()) {
             return Optional.empty();
         }
         Found all = pass("true", form.get());
         String condition = "(%s = any(%s::%s[])%s)"
-                .formatted(by.value(), Quote.array(all.values), by.type(), all.nulls ? " or " + by.value() + " is null" : "");
+                .formatted(
+                        by.value(),
+                        Quote.array(all.values),
+                        by.type(),
+                        all.nulls ? " or " + by.value() + " is null" : "");
         return all.listed ? Optional.of(new Checksums.Suspects(condition, all.rows)) : Optional.empty();
     }
 

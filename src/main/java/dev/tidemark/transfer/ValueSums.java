@@ -21,7 +21,8 @@ final class ValueSums implements AutoCloseable {
 
     /** How a type's binary form sorts, and how to spell a value: nothing for one, such as infinity, with no plain form. */
     record Form(boolean signed, Function<ByteBuffer, Optional<String>> text) {
-        private static final Form TEXT = new Form(false, bytes -> Optional.of(StandardCharsets.UTF_8.decode(bytes).toString()));
+        private static final Form TEXT = new Form(
+                false, bytes -> Optional.of(StandardCharsets.UTF_8.decode(bytes).toString()));
         private static final Map<String, Form> BY_TYPE = Map.of(
                 "integer", new Form(true, bytes -> Optional.of(String.valueOf(bytes.getInt()))),
                 "bigint", new Form(true, bytes -> Optional.of(String.valueOf(bytes.getLong()))),
@@ -67,7 +68,7 @@ final class ValueSums implements AutoCloseable {
         sum = 0;
         for (ByteBuffer row = ahead; row != null; row = ahead) {
             int length = row.getInt(row.position());
-            int from = row.position() + Integer.BYTES;
+            int from = row.arrayOffset() + row.position() + Integer.BYTES;
             if (count == 0) {
                 value = length < 0 ? null : Arrays.copyOfRange(row.array(), from, from + length);
             } else if (value == null

@@ -35,7 +35,8 @@ final class IdleRuns {
         bench.report(what, idle, Baseline.real("the same at a tenth of the rows and history", tenth), Goal.within(1.2));
         if (kind.equals("window")) {
             Timing audited = bench.time(
-                    () -> large.run("sql", "update tidemark.mark set audited_at = null"), () -> large.run("run", "sales"));
+                    () -> large.run("sql", "update tidemark.mark set audited_at = null"),
+                    () -> large.run("run", "sales"));
             bench.report(what + ", with its hourly audit", audited, Baseline.real("the same without", idle), Goal.NONE);
         }
     }

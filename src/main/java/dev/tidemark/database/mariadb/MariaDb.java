@@ -45,7 +45,8 @@ public final class MariaDb implements Dialect {
         parameters.setProperty("preserveInstants", "true");
         parameters.setProperty("pureLocalDateTime", "true");
         Connection connection = Driver.connect(Configuration.parse(address.jdbcUrl("mariadb"), parameters));
-        return Dialect.setUp(connection, SETTINGS, "set session transaction isolation level repeatable read, read only");
+        return Dialect.setUp(
+                connection, SETTINGS, "set session transaction isolation level repeatable read, read only");
     }
 
     @Override

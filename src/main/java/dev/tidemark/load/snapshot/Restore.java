@@ -27,8 +27,8 @@ record Restore(SnapshotLoad load, LoadRun run) {
     public record Report(int backups, int missing, int present, int damaged) {
         @Override
         public String toString() {
-            return Words.count(backups, "backup") + ": " + missing + " to restore, " + present
-                    + " already there" + (damaged > 0 ? ", " + damaged + " damaged" : "");
+            return Words.count(backups, "backup") + ": " + missing + " to restore, " + present + " already there"
+                    + (damaged > 0 ? ", " + damaged + " damaged" : "");
         }
     }
 

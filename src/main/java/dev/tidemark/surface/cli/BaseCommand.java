@@ -37,16 +37,20 @@ abstract class BaseCommand implements Callable<Integer> {
     /** The file that was named, else the default below or in this folder. */
     private Optional<Path> ownConfig() {
         Path folder = surroundings().folder();
-        return namedConfig().map(folder::resolve).or(() -> Stream.of(DEFAULT_CONFIG, DEFAULT_CONFIG.getFileName())
+        return namedConfig()
                 .map(folder::resolve)
-                .filter(Files::exists)
-                .findFirst());
+                .or(() -> Stream.of(DEFAULT_CONFIG, DEFAULT_CONFIG.getFileName())
+                        .map(folder::resolve)
+                        .filter(Files::exists)
+                        .findFirst());
     }
 
     /** With none of the user's own it is the example, once the demo has run on that. */
     Path configPath() {
         return ownConfig()
-                .orElseGet(() -> (Files.isWritable(root().resolve("demo")) ? root() : surroundings().folder())
+                .orElseGet(() -> (Files.isWritable(root().resolve("demo"))
+                                ? root()
+                                : surroundings().folder())
                         .resolve(DEFAULT_CONFIG));
     }
 

@@ -126,7 +126,10 @@ public final class Cli {
             } else {
                 surroundings.err().println(Words.withoutPasswords(String.valueOf(fault.getMessage())));
                 CommandLine.UnmatchedArgumentException.printSuggestions(fault, surroundings.err());
-                surroundings.err().print(command.getHelp().synopsisHeading() + command.getHelp().synopsis(7));
+                surroundings
+                        .err()
+                        .print(command.getHelp().synopsisHeading()
+                                + command.getHelp().synopsis(7));
                 surroundings.err().println("See: " + command.getCommandSpec().qualifiedName() + " --help");
             }
             return 2;

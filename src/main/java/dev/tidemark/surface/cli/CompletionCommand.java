@@ -2,8 +2,8 @@ package dev.tidemark.surface.cli;
 
 import dev.tidemark.config.Config;
 import dev.tidemark.config.ConfigFault;
-import dev.tidemark.config.YamlFile;
 import dev.tidemark.config.Key;
+import dev.tidemark.config.YamlFile;
 import dev.tidemark.job.Setup;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -54,7 +54,8 @@ final class CompletionCommand extends BaseCommand {
 
     /** Reads no address, so it works in a shell that lacks the passwords. */
     private Stream<String> names(String wanted) {
-        Config config = Config.read(new YamlFile(configPath(), surroundings().environment()), Setup.KEYS, new ConfigFault.Collector());
+        Config config = Config.read(
+                new YamlFile(configPath(), surroundings().environment()), Setup.KEYS, new ConfigFault.Collector());
         List<Key<?>> lists = switch (wanted) {
             case "LOAD" -> List.of(Setup.LOADS);
             case "JOB" -> List.of(Setup.JOBS);

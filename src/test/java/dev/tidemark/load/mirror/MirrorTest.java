@@ -97,10 +97,14 @@ class MirrorTest extends Scenario {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "n - 15000", "(n - 15000) * 10000000000", "md5(n::text)::uuid", "'ä\"' || md5(n::text)",
-        "timestamptz '2000-01-01Z' + (n - 15000) * interval '1.000001 seconds'"
-    })
+    @ValueSource(
+            strings = {
+                "n - 15000",
+                "(n - 15000) * 10000000000",
+                "md5(n::text)::uuid",
+                "'ä\"' || md5(n::text)",
+                "timestamptz '2000-01-01Z' + (n - 15000) * interval '1.000001 seconds'"
+            })
     void fewChangesAllOverTheTableMoveOnlyTheirOwnRows(String id) {
         things(30000, id, "primary");
         source.execute("update thing set rate = 1.00 where n % 50 = 0; delete from thing where n in (1, 777, 29999)");

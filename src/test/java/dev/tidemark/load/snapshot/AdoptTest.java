@@ -109,7 +109,7 @@ class AdoptTest extends Receivables {
 
         nights("2024-09-05");
 
-        assertThat(tidemark("restore", "open_ar", "backups").out()).contains("1 missing");
+        assertThat(tidemark("restore", "open_ar", "backups").out()).contains("1 to restore");
         assertThat(latest()).containsExactly("2024-09-01|3", "2024-09-02|3", "2024-09-05|3");
     }
 

@@ -25,7 +25,7 @@ class RestoreTest extends Receivables {
                 Files.readString(home.resolve("tidemark.yaml"))
                         .replace(source.url(), source.url().replace("?", "_gone?")));
 
-        assertThat(tidemark("restore", "open_ar", "backups", "--dry-run").out()).contains("3 missing");
+        assertThat(tidemark("restore", "open_ar", "backups", "--dry-run").out()).contains("3 to restore");
         assertThat(warehouse.value("select to_regclass('snap.open_ar')")).isEqualTo("null");
         tidemark("restore", "open_ar", "backups");
 
@@ -33,7 +33,7 @@ class RestoreTest extends Receivables {
         assertThat(latest()).containsExactly("2024-09-01|3");
         assertThat(warehouse.count("pg_indexes where schemaname = 'snap'")).isEqualTo(1);
         List<String> versions = warehouse.versions("snap.open_ar");
-        assertThat(tidemark("restore", "open_ar", "backups").out()).contains("0 missing", "3 already there");
+        assertThat(tidemark("restore", "open_ar", "backups").out()).contains("0 to restore", "3 already there");
         assertThat(warehouse.versions("snap.open_ar")).isEqualTo(versions);
         tidemark("verify", "open_ar");
     }

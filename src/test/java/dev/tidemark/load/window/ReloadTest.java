@@ -82,10 +82,13 @@ class ReloadTest extends WindowScenario {
                 + " from generate_series(1, 40000) n");
         run();
         warehouse.execute("analyze fact.invoice");
-        source.execute("update invoice set total = -total where id % 60 = 0; delete from invoice where id % 999 = 5 and id > 9;"
-                + " update invoice set at = at + interval '1 hour' where id % 1001 = 7");
+        source.execute(
+                "update invoice set total = -total where id % 60 = 0; delete from invoice where id % 999 = 5 and id > 9;"
+                        + " update invoice set at = at + interval '1 hour' where id % 1001 = 7");
 
-        assertThat(tidemark("reload", "invoices", "--from", "2024-01-01", "--show-sql").err()).contains("order by 1) to stdout");
+        assertThat(tidemark("reload", "invoices", "--from", "2024-01-01", "--show-sql")
+                        .err())
+                .contains("order by 1) to stdout");
 
         assertEqual();
     }

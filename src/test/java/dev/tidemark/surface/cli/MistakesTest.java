@@ -32,7 +32,8 @@ class MistakesTest extends Scenario {
 
     @Test
     void anOptionThatIsNotThere() {
-        assertThat(misused("reload", "invoices", "--from", "2024-01-01", "--to", "2024-02-01")).contains("--before");
+        assertThat(misused("reload", "invoices", "--from", "2024-01-01", "--to", "2024-02-01"))
+                .contains("--before");
     }
 
     @Test
