@@ -69,10 +69,6 @@ public final class Connections implements AutoCloseable {
         open.keySet().forEach(Session::abort);
     }
 
-    public synchronized @Nullable Failure whyCut() {
-        return cut;
-    }
-
     private void throwIfCut() {
         if (cut != null) {
             throw cut;

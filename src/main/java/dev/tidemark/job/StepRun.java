@@ -50,14 +50,6 @@ public final class StepRun {
         return step;
     }
 
-    /** Which route does it: {@code load}, {@code sql}, {@code route} or {@code parallel}. */
-    public String type() {
-        Step.Action action = step.action();
-        return action instanceof Step.Work
-                ? "load"
-                : action instanceof Step.Sql ? "sql" : action instanceof Step.UserRoute ? "route" : "parallel";
-    }
-
     public boolean isPreview() {
         return run.request().preview;
     }
@@ -116,7 +108,9 @@ public final class StepRun {
     }
 
     private long begin(Runs runs) {
-        String verb = step.action() instanceof Step.Work work ? work.task().verb() : type();
+        String verb = step.action() instanceof Step.Work work
+                ? work.task().verb()
+                : step.action() instanceof Step.Sql ? "sql" : "route";
         return runs.beginStep(
                 run.id(), step.name(), verb, loadName(), run.setup().clock().instant());
     }

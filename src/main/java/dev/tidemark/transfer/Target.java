@@ -22,18 +22,16 @@ public final class Target {
     private final Site site;
     private final TargetDesign design;
     private final TargetRecord record;
-    private final boolean reshaped;
     private final TargetIndexes indexes;
     private final Map<String, Column> stored = new HashMap<>();
     private final List<String> generated;
     private final List<String> identities;
     private long appended;
 
-    private Target(Site site, TargetDesign design, TargetRecord record, List<Column> columns, boolean reshaped) {
+    private Target(Site site, TargetDesign design, TargetRecord record, List<Column> columns) {
         this.site = site;
         this.design = design;
         this.record = record;
-        this.reshaped = reshaped;
         this.indexes = new TargetIndexes(site.warehouse(), design, record.made());
         columns.forEach(column -> stored.put(column.name(), column));
         List<List<String>> special = site.warehouse()
@@ -54,7 +52,7 @@ public final class Target {
         var change = new SchemaChange(site, design);
         boolean reshaped = change.apply();
         List<Column> columns = reshaped ? Catalog.columns(site.warehouse(), design.name()) : change.stored();
-        var target = new Target(site, design, change.record(), columns, reshaped);
+        var target = new Target(site, design, change.record(), columns);
         if (!design.indexLater() || target.indexes.missing().isEmpty() || !target.isEmpty()) {
             target.buildIndexes();
             target.declareKey();
@@ -65,7 +63,7 @@ public final class Target {
     /** The table as it is, or as missing. It fails wherever {@link #prepare} would stop, and changes nothing. */
     public static Target inspect(Site site, TargetDesign design) {
         var change = new SchemaChange(site, design);
-        return new Target(site, design, change.record(), change.stored(), false);
+        return new Target(site, design, change.record(), change.stored());
     }
 
     public static boolean exists(Session warehouse, TableName table) {
@@ -106,11 +104,6 @@ public final class Target {
 
     public boolean isEmpty() {
         return !exists() || isEmpty(warehouse(), name());
-    }
-
-    /** Whether this attempt created the table or changed its columns, so that views on it need defining again. */
-    public boolean wasReshaped() {
-        return reshaped;
     }
 
     /** Columns whose values older rows lack. */
