@@ -22,7 +22,7 @@ public final class Reloads {
                 .toList();
         if (windows.isEmpty()) {
             throw new Misuse(name + " has no window load, so it has no window to reload."
-                    + (setup.loads().containsKey(name) ? Setup.again(setup.load(name)) : ""));
+                    + (setup.loads().containsKey(name) ? setup.again(setup.load(name)) : ""));
         }
         return Request.together(
                 setup, name, windows, Task.of("reload", run -> ((WindowLoad) run.load()).reload(run, from, before)));

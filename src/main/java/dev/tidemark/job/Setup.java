@@ -27,6 +27,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -36,6 +37,7 @@ import java.util.stream.Stream;
 public record Setup(
         Config config,
         Databases databases,
+        Map<String, Kind> kinds,
         Map<String, Load> loads,
         Map<String, Job> jobs,
         DaemonSettings daemon,
@@ -92,7 +94,16 @@ public record Setup(
                             config.named(LOADS).keySet()))
                     .orElse(List.of());
             return new Setup(
-                    config, databases, loads, jobs, DaemonSettings.read(config), http, receivers, clock, console);
+                    config,
+                    databases,
+                    parts.kinds().stream().collect(Collectors.toMap(Kind::name, kind -> kind)),
+                    loads,
+                    jobs,
+                    DaemonSettings.read(config),
+                    http,
+                    receivers,
+                    clock,
+                    console);
         });
     }
 
@@ -138,14 +149,9 @@ public record Setup(
     }
 
     /** Says which command loads rows of that kind again, for someone who typed another kind's. */
-    static String again(Load load) {
-        String command = switch (load.definition().kind()) {
-            case "window" -> "reload %s --from TIME";
-            case "net-change" -> "refresh %s";
-            case "mirror" -> "run %s";
-            default -> "reload %s --run-id N";
-        };
-        return " To load its rows again: tidemark " + command.formatted(load.name());
+    String again(Load load) {
+        return " To load its rows again: tidemark "
+                + Objects.requireNonNull(kinds.get(load.definition().kind())).again(load.name());
     }
 
     public Job job(String name) {

@@ -15,4 +15,9 @@ public interface Kind {
 
     /** Reads a load without touching any database. Faults come from {@link Section#fault}. */
     Load read(Definition definition, Section section, Config config);
+
+    /** The words after {@code tidemark} that load its rows again. Most kinds do that a run ID at a time. */
+    default String again(String load) {
+        return "reload " + load + " --run-id N";
+    }
 }

@@ -17,6 +17,11 @@ public final class MirrorKind implements Kind {
     }
 
     @Override
+    public String again(String load) {
+        return "run " + load;
+    }
+
+    @Override
     public List<Key<?>> keys() {
         return Selection.keysAnd(Definition.SOURCE, Definition.TARGET, Definition.KEY);
     }

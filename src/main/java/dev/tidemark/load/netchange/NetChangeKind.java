@@ -41,6 +41,11 @@ public final class NetChangeKind implements Kind {
     }
 
     @Override
+    public String again(String load) {
+        return "refresh " + load;
+    }
+
+    @Override
     public List<Key<?>> keys() {
         return List.of(Definition.SOURCE, TABLE, Selection.WHERE, KEY, EXPORTS, BATCH_SIZE, UNCAPTURED);
     }

@@ -39,6 +39,11 @@ public final class WindowKind implements Kind {
     }
 
     @Override
+    public String again(String load) {
+        return "reload " + load + " --from TIME";
+    }
+
+    @Override
     public List<Key<?>> keys() {
         return Selection.keysAnd(
                 Definition.SOURCE, Definition.TARGET, TIME, Definition.KEY, WRITE, START, LOOKBACK, BATCH_SIZE, AUDIT);
