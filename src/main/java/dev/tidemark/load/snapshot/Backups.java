@@ -4,6 +4,7 @@ import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.control.Deliveries;
 import dev.tidemark.control.Event;
+import dev.tidemark.load.DiskFailure;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.snapshot.Posting.Identity;
 import dev.tidemark.load.snapshot.backup.Backup;
@@ -35,7 +36,7 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
 
     /** This load's backups, oldest first. Those that it wrote under an earlier name are its own too. */
     List<Found> list() {
-        Map<BackupName, Path> files = list(folder());
+        Map<BackupName, Path> files = folder().list();
         Map<Identity, Posting> known = load.postings(run)
                 .among(files.keySet().stream().map(Identity::of).toList());
         List<Found> own = new ArrayList<>();
@@ -48,14 +49,6 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
             }
         });
         return own;
-    }
-
-    static Map<BackupName, Path> list(BackupFolder folder) {
-        try {
-            return folder.list();
-        } catch (IOException e) {
-            throw new Failure("the folder " + folder.path() + " cannot be read: " + BackupFolder.reason(e) + ".", e);
-        }
     }
 
     /**
@@ -118,7 +111,7 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
         try {
             folder().putAside(file.getFileName().toString());
         } catch (IOException e) {
-            throw new Failure(file + " could not be renamed: " + BackupFolder.reason(e) + ".", e);
+            throw new DiskFailure(file + " could not be renamed", e);
         }
         record(posting, write(posting));
     }
@@ -144,7 +137,7 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
                 .toList();
         var layout = new Layout(columns, !policy.verbatim(), policy.compress());
         try {
-            folder().deleteParts(load.name());
+
             return folder().write(
                             load.name(),
                             posting.tags(),
@@ -153,11 +146,10 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
                             posting.rows(),
                             new PostingExport(table, posting, layout));
         } catch (IOException e) {
-            throw new Failure(
-                    "the backup of " + posting + " could not be written to " + folder().path() + ": "
-                            + BackupFolder.reason(e)
-                            + ". The posting is in the warehouse, and no backup was deleted. The next run writes it.",
-                    e);
+            throw new DiskFailure(
+                    "the backup of " + posting + " could not be written to " + folder().path(),
+                    e,
+                    "The posting is in the warehouse, and no backup was deleted. The next run writes it.");
         }
     }
 
@@ -183,10 +175,11 @@ record Backups(SnapshotLoad load, LoadRun run, BackupPolicy policy) {
             } catch (DamagedBackup damaged) {
                 run.say("warning: " + damaged.getMessage() + ". To mend: tidemark verify " + load.name() + " --repair");
             } catch (IOException e) {
-                throw new Failure(
-                        "%s is %s in the warehouse, but its manifest could not be told so: %s. The next run tries again."
-                                .formatted(posting, posting.skipped() ? "set aside" : "back", BackupFolder.reason(e)),
-                        e);
+                throw new DiskFailure(
+                        "%s is %s in the warehouse, but its manifest could not be told so"
+                                .formatted(posting, posting.skipped() ? "set aside" : "back"),
+                        e,
+                        "The next run tries again.");
             }
         }
     }

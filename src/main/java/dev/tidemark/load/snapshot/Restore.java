@@ -68,7 +68,7 @@ record Restore(SnapshotLoad load, LoadRun run) {
     }
 
     private List<Path> ownFiles(Path folder) {
-        Map<BackupName, Path> all = Backups.list(new BackupFolder(folder));
+        Map<BackupName, Path> all = new BackupFolder(folder).list();
         List<Path> own = all.entrySet().stream()
                 .filter(file -> file.getKey().load().equals(load.name()))
                 .map(Map.Entry::getValue)
@@ -137,7 +137,7 @@ record Restore(SnapshotLoad load, LoadRun run) {
         Backup last = backups.get(backups.size() - 1);
         return backups.stream()
                 .<Piece>map(
-                        backup -> new Restoring(load, run, backup, known.get(identity(backup)), backup.equals(last)))
+                        backup -> new RestorePiece(load, run, backup, known.get(identity(backup)), backup.equals(last)))
                 .toList();
     }
 

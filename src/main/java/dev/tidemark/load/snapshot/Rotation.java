@@ -1,10 +1,9 @@
 package dev.tidemark.load.snapshot;
 
-import dev.tidemark.Failure;
 import dev.tidemark.control.Event;
+import dev.tidemark.load.DiskFailure;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.snapshot.Backups.Found;
-import dev.tidemark.load.snapshot.backup.BackupFolder;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,10 +52,10 @@ final class Rotation {
             try {
                 backups.folder().delete(file);
             } catch (IOException e) {
-                throw new Failure(
-                        "the old backup " + backup.file() + " could not be deleted: " + BackupFolder.reason(e)
-                                + ". The posting and its backup are written. The next run tries again.",
-                        e);
+                throw new DiskFailure(
+                        "the old backup " + backup.file() + " could not be deleted",
+                        e,
+                        "The posting and its backup are written. The next run tries again.");
             }
             long runId = Objects.requireNonNull(backup.posting()).runId();
             run.event(

@@ -24,37 +24,15 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A load that appends the source's rows as a dated posting on each run. {@code routes/snapshot.yaml} has its steps. */
-public final class SnapshotLoad implements Delivering {
-    private final Definition definition;
-    private final Selection selection;
-    private final TableName target;
-    private final TagNames tagNames;
-    private final Dating dating;
-    private final Optional<DueDays> dueDays;
-    private final Optional<BackupPolicy> backup;
-
-    SnapshotLoad(
-            Definition definition,
-            Selection selection,
-            TableName target,
-            TagNames tagNames,
-            Dating dating,
-            Optional<DueDays> dueDays,
-            Optional<BackupPolicy> backup) {
-        this.definition = definition;
-        this.selection = selection;
-        this.target = target;
-        this.tagNames = tagNames;
-        this.dating = dating;
-        this.dueDays = dueDays;
-        this.backup = backup;
-    }
-
-    @Override
-    public Definition definition() {
-        return definition;
-    }
-
+public record SnapshotLoad(
+        Definition definition,
+        Selection selection,
+        TableName target,
+        TagNames tagNames,
+        Dating dating,
+        Optional<DueDays> days,
+        Optional<BackupPolicy> backup)
+        implements Delivering {
     @Override
     public Writes writes() {
         return Writes.INSERT;
@@ -118,12 +96,12 @@ public final class SnapshotLoad implements Delivering {
 
     @Override
     public List<Piece> skip(LoadRun run, long runId) {
-        return List.of(new Skipping(this, run, posting(run, runId), true));
+        return List.of(new SkipPiece(this, run, posting(run, runId), true));
     }
 
     @Override
     public List<Piece> reload(LoadRun run, long runId) {
-        return List.of(new Skipping(this, run, posting(run, runId), false));
+        return List.of(new SkipPiece(this, run, posting(run, runId), false));
     }
 
     private Posting posting(LoadRun run, long runId) {
@@ -140,12 +118,12 @@ public final class SnapshotLoad implements Delivering {
 
     @Override
     public LoadStatus status(LoadRun run) {
-        return new Standing(this, run).status();
+        return new Inspection(this, run).status();
     }
 
     @Override
     public void check(LoadRun run, Findings findings) {
-        new Standing(this, run).check(findings);
+        new Inspection(this, run).check(findings);
     }
 
     /** Every run starts over anyway, and the views need the ledger. So only postings whose rows are gone are forgotten. */
@@ -161,7 +139,7 @@ public final class SnapshotLoad implements Delivering {
         if (adoption.mark().isPresent() || adoption.throughRunId().isPresent()) {
             throw new Misuse("a snapshot is adopted whole. Leave out --mark and --through-run-id.");
         }
-        return new Takeover(this, run).plan();
+        return new Adopt(this, run).plan();
     }
 
     Postings postings(LoadRun run) {
@@ -172,30 +150,10 @@ public final class SnapshotLoad implements Delivering {
         return backup.map(policy -> new Backups(this, run, policy));
     }
 
-    Selection selection() {
-        return selection;
-    }
-
-    TableName target() {
-        return target;
-    }
-
-    TagNames tagNames() {
-        return tagNames;
-    }
-
-    Dating dating() {
-        return dating;
-    }
-
     /** The days on which a posting is due. */
     Predicate<LocalDate> dueDays(LoadRun run) {
-        return dueDays.isPresent()
-                ? dueDays.get()::include
+        return days.isPresent()
+                ? days.get()::include
                 : run.context().scheduledDays().apply(this);
-    }
-
-    Optional<BackupPolicy> backup() {
-        return backup;
     }
 }

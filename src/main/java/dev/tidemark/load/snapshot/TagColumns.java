@@ -51,12 +51,8 @@ record TagColumns(Column date, Column postedAt, Column runId, ZoneId zone) {
         return List.of(date, postedAt, runId);
     }
 
-    /** Whether the tags as a backup writes them can go in unconverted. */
-    boolean takeBackupText() {
-        return isZoned();
-    }
-
-    private boolean isZoned() {
+    /** Whether the time posted has a zone, as a backup writes it. */
+    boolean isZoned() {
         return postedAt.bareType().equals(ZONED);
     }
 

@@ -1,8 +1,8 @@
 package dev.tidemark.load.snapshot;
 
-import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Column;
+import dev.tidemark.load.DiskFailure;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.Piece;
 import dev.tidemark.load.Verdict;
@@ -10,7 +10,6 @@ import dev.tidemark.load.Verdict.Outcome;
 import dev.tidemark.load.snapshot.Backups.Found;
 import dev.tidemark.load.snapshot.Posting.RowTag;
 import dev.tidemark.load.snapshot.backup.Backup;
-import dev.tidemark.load.snapshot.backup.BackupFolder;
 import dev.tidemark.load.snapshot.backup.DamagedBackup;
 import dev.tidemark.transfer.Agreement;
 import dev.tidemark.transfer.Difference;
@@ -101,7 +100,7 @@ final class Verification {
             return Column.names(table.stored()).containsAll(layout.names())
                     && backup.holdsInOrder(new PostingExport(table, posting, layout));
         } catch (IOException e) {
-            throw new Failure(BackupFolder.reason(e), e);
+            throw new DiskFailure(backup.file() + " could not be compared", e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.load.snapshot.backup;
 
+import dev.tidemark.load.DiskFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -10,6 +11,8 @@ import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import org.apache.commons.codec.binary.Hex;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A backup on disk, with a sound manifest. Whatever reads its rows also checks them, or throws {@link DamagedBackup}. */
 public record Backup(Path file, Manifest manifest) {
@@ -64,14 +67,15 @@ public record Backup(Path file, Manifest manifest) {
 
     /** Whether these rows, in this order, are the file's. It takes one pass over each and no memory. */
     public boolean holdsInOrder(Export rows) throws IOException {
-        MessageDigest theirs = Sha256.start();
+        MessageDigest theirs = DigestUtils.getSha256Digest();
         CsvEncoder csv = new CsvEncoder(sink(theirs), manifest.layout(), manifest.tags());
         rows.to(csv);
         csv.finish();
         if (!manifest.layout().compressed()) {
-            return Sha256.finish(theirs).equals(checked().manifest.sha256());
+            return Hex.encodeHexString(theirs.digest())
+                    .equals(checked().manifest.sha256());
         }
-        MessageDigest ours = Sha256.start();
+        MessageDigest ours = DigestUtils.getSha256Digest();
         read(stored -> text(stored).transferTo(sink(ours)));
         return MessageDigest.isEqual(ours.digest(), theirs.digest());
     }
@@ -92,7 +96,7 @@ public record Backup(Path file, Manifest manifest) {
         if (!Files.isRegularFile(file)) {
             throw new DamagedBackup(file, "is missing, though its manifest is there");
         }
-        MessageDigest digest = Sha256.start();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         try (InputStream stored = new DigestInputStream(Files.newInputStream(file), digest)) {
             long size = Files.size(file);
             if (size != manifest.bytes()) {
@@ -106,12 +110,12 @@ public record Backup(Path file, Manifest manifest) {
         } catch (IOException e) {
             throw unreadable(file, e);
         }
-        if (!Sha256.finish(digest).equals(manifest.sha256())) {
+        if (!Hex.encodeHexString(digest.digest()).equals(manifest.sha256())) {
             throw new DamagedBackup(file, "was edited: its SHA-256 is not the one in its manifest");
         }
     }
 
     private static DamagedBackup unreadable(Path file, IOException e) {
-        return new DamagedBackup(file, "cannot be read: " + BackupFolder.reason(e));
+        return new DamagedBackup(file, "cannot be read: " + DiskFailure.reason(e));
     }
 }

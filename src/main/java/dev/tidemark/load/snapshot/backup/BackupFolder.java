@@ -5,12 +5,10 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.tidemark.load.DiskFailure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
@@ -24,6 +22,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.codec.binary.Hex;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * A folder of backups. A file is written under a hidden name, synced, and only then renamed. The manifest comes first
@@ -33,12 +33,16 @@ public record BackupFolder(Path path) {
     private static final Pattern PART_NAME = Pattern.compile("\\.(.+)\\.part");
 
     /** Every backup here, of any load and oldest first, with its CSV file or else its manifest. */
-    public SortedMap<BackupName, Path> list() throws IOException {
+    public SortedMap<BackupName, Path> list() {
         SortedMap<BackupName, Path> found = new TreeMap<>(Comparator.comparing(BackupName::postedAt)
                 .thenComparing(BackupName::date)
                 .thenComparing(BackupName::load));
-        for (String name : names()) {
-            BackupName.of(name).ifPresent(backup -> found.putIfAbsent(backup, path.resolve(name)));
+        try {
+            for (String name : names()) {
+                BackupName.of(name).ifPresent(backup -> found.putIfAbsent(backup, path.resolve(name)));
+            }
+        } catch (IOException e) {
+            throw new DiskFailure("the folder " + path + " cannot be read", e);
         }
         return found;
     }
@@ -47,8 +51,9 @@ public record BackupFolder(Path path) {
     public Backup write(String load, Tags tags, boolean skipped, Layout layout, long rows, Backup.Export export)
             throws IOException {
         Files.createDirectories(path);
+        deleteParts(load);
         Path file = path.resolve(new BackupName(load, tags.date(), tags.postedAt()).csv(layout.compressed()));
-        MessageDigest digest = Sha256.start();
+        MessageDigest digest = DigestUtils.getSha256Digest();
         try {
             writePart(file, stored -> {
                 try (OutputStream text = compressing(new DigestOutputStream(stored, digest), layout)) {
@@ -60,8 +65,8 @@ public record BackupFolder(Path path) {
                     }
                 }
             });
-            Manifest manifest =
-                    new Manifest(load, tags, skipped, layout, rows, Files.size(part(file)), Sha256.finish(digest));
+            Manifest manifest = new Manifest(
+                    load, tags, skipped, layout, rows, Files.size(part(file)), Hex.encodeHexString(digest.digest()));
             write(manifest);
             publish(file);
             return new Backup(file, manifest);
@@ -99,7 +104,7 @@ public record BackupFolder(Path path) {
     }
 
     /** Deletes what a killed run of this load left half written. The caller holds the load's lock. */
-    public void deleteParts(String load) throws IOException {
+    private void deleteParts(String load) throws IOException {
         for (String name : names()) {
             Matcher part = PART_NAME.matcher(name);
             if (part.matches()
@@ -109,18 +114,6 @@ public record BackupFolder(Path path) {
                 Files.deleteIfExists(path.resolve(name));
             }
         }
-    }
-
-    /** Why a file operation failed, in words: several exceptions have only the path as their message. */
-    public static String reason(IOException e) {
-        if (e instanceof AccessDeniedException denied) {
-            return "no permission for " + denied.getFile();
-        }
-        if (e instanceof FileAlreadyExistsException inTheWay) {
-            return inTheWay.getFile() + " is in the way";
-        }
-        boolean bare = e instanceof FileSystemException fault && fault.getReason() == null;
-        return bare || e.getMessage() == null ? e.toString() : e.getMessage();
     }
 
     private List<String> names() throws IOException {

@@ -1,9 +1,8 @@
 package dev.tidemark.load.snapshot.backup;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.security.MessageDigest;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /**
  * What a backup holds.
@@ -32,11 +31,10 @@ public record Manifest(String load, Tags tags, boolean skipped, Layout layout, l
      * It covers the values, not the JSON text, which an editor or a transfer may lay out differently.
      */
     String checksum() {
-        MessageDigest digest = Sha256.start();
-        Stream.concat(
+        return DigestUtils.sha256Hex(Stream.concat(
                         Stream.of(VERSION, load, file(), tags.runId(), skipped, layout.guarded(), rows, bytes, sha256),
                         layout.columns().stream().flatMap(column -> Stream.of(column.name(), column.type())))
-                .forEach(value -> digest.update((value + "\0").getBytes(UTF_8)));
-        return Sha256.finish(digest);
+                .map(value -> value + "\0")
+                .collect(Collectors.joining()));
     }
 }

@@ -6,7 +6,7 @@ import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.Piece;
 
 /** Takes a posting out of {@code _latest}, or brings it back. Its rows stay, since they cannot be captured again. */
-record Skipping(SnapshotLoad load, LoadRun run, Posting posting, boolean skipped) implements Piece {
+record SkipPiece(SnapshotLoad load, LoadRun run, Posting posting, boolean skipped) implements Piece {
     @Override
     public String describe() {
         String subject = posting + " (" + Words.count(posting.rows(), "row") + ")";

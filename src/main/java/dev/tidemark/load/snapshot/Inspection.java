@@ -6,10 +6,9 @@ import dev.tidemark.database.Catalog;
 import dev.tidemark.load.Findings;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.LoadStatus;
+import dev.tidemark.load.Storage;
 import dev.tidemark.load.snapshot.Backups.Found;
 import dev.tidemark.load.snapshot.SnapshotDay.State;
-import dev.tidemark.transfer.TargetRecord;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -21,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What {@code status} and {@code check} say of a snapshot load. */
-record Standing(SnapshotLoad load, LoadRun run) {
+record Inspection(SnapshotLoad load, LoadRun run) {
     LoadStatus status() {
         var calendar = new Calendar(load, run);
         Optional<Posting> last = load.postings(run).newestUnskipped();
@@ -97,21 +96,12 @@ record Standing(SnapshotLoad load, LoadRun run) {
     }
 
     private void checkIndexes(PostingTable table, Findings findings) {
-        List<Catalog.Index> indexes = Catalog.indexes(run.warehouse(), load.target());
+        Storage.adviseIndex(run.warehouse(), load.target(), table.tags().date(), findings);
         String date = table.tags().date().name();
-        boolean made = TargetRecord.find(run.warehouse(), load.target())
-                .filter(TargetRecord::made)
-                .isPresent();
-        if (!made && indexes.stream().noneMatch(index -> index.columns().get(0).equals(date))) {
-            findings.advice("a backup or a report on one date reads all of %s. To spare that: create index on %s (%s);"
-                    .formatted(
-                            load.target(),
-                            load.target().sql(),
-                            table.tags().date().sql()));
-        }
-        for (Catalog.Index index : indexes) {
-            if (index.unique()
-                    && index.columns().stream().noneMatch(load.tagNames().all().subList(1, 3)::contains)) {
+        List<String> tellApart =
+                List.of(load.tagNames().postedAt(), load.tagNames().runId());
+        for (Catalog.Index index : Catalog.indexes(run.warehouse(), load.target())) {
+            if (index.unique() && index.columns().stream().noneMatch(tellApart::contains)) {
                 findings.advice("the unique index " + index.name() + " may refuse a second posting"
                         + (index.columns().contains(date) ? " on one date" : "") + ". Add "
                         + table.tags().runId().sql() + " to it.");
@@ -120,16 +110,7 @@ record Standing(SnapshotLoad load, LoadRun run) {
     }
 
     private static void checkFolder(Path folder, Findings findings) {
-        Path nearest = folder;
-        while (!Files.exists(nearest) && nearest.getParent() != null) {
-            nearest = nearest.getParent();
-        }
-        if (!Files.isDirectory(nearest)) {
-            findings.fault(
-                    "backups cannot be written to " + folder + ": " + nearest + " is not a folder. Name another.");
-        } else if (!Files.isWritable(nearest)) {
-            findings.fault("backups cannot be written to " + folder + ". Let " + System.getProperty("user.name")
-                    + " write to " + nearest + ".");
-        }
+        Storage.whyUnwritable(folder)
+                .ifPresent(why -> findings.fault("backups cannot be written to " + folder + ": " + why));
     }
 }

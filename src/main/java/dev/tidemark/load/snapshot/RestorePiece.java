@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param known the posting, if the ledger has it
  * @param last whether it is the last of its task, after which a new table gets its index
  */
-record Restoring(
+record RestorePiece(
         SnapshotLoad load,
         LoadRun run,
         Backup backup,
@@ -83,7 +83,7 @@ record Restoring(
 
     /** Whether the file can go straight in: COPY would round a value to another type without a word. */
     private static boolean fits(List<Column> columns, PostingTable table, Target target) {
-        return table.tags().takeBackupText()
+        return table.tags().isZoned()
                 && target.written(columns).equals(columns)
                 && target.stored(columns).equals(columns);
     }

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Plans {@code adopt}: the rows that a table already has become postings in the ledger, and none of them changes. */
-record Takeover(SnapshotLoad load, LoadRun run) {
+record Adopt(SnapshotLoad load, LoadRun run) {
     List<Piece> plan() {
         PostingTable found = PostingTable.look(load, run);
         refuseUndated(found);
