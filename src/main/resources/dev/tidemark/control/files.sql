@@ -19,13 +19,14 @@ create table tidemark.file (
     -- The file is to be loaded again from where it is kept.
     owed            boolean     not null default false,
     primary key (target, run_id),
-    unique (target, kept_as),
+    -- Deferrable, so that one statement can hand a place from one file to another.
+    unique (target, kept_as) deferrable,
     check (num_nulls(size, sha256, columns) in (0, 3)),
     check (num_nulls(failed_size, failed_modified) in (0, 2)),
     check (size is not null or failed_size is not null)
 );
 
-create index on tidemark.file (target, name, taken_at);
+create index on tidemark.file (target, name, run_id);
 
 create index on tidemark.file (target, taken_at);
 

@@ -10,8 +10,8 @@ import dev.tidemark.config.Value;
 import dev.tidemark.load.Definition;
 import dev.tidemark.load.Kind;
 import dev.tidemark.load.Load;
+import dev.tidemark.load.file.csv.CsvSettings;
 import dev.tidemark.load.file.csv.DatePattern;
-import dev.tidemark.load.file.csv.Spelling;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
@@ -105,7 +105,7 @@ public final class FileKind implements Kind {
                         section.find(RUN_ID_PATTERN),
                         section.get(TYPES, Map.of()),
                         section.get(OPTIONAL_COLUMNS, List.of()),
-                        new Spelling(
+                        new CsvSettings(
                                 section.get(ENCODING, StandardCharsets.UTF_8),
                                 section.find(SEPARATOR).orElse(null),
                                 section.find(HEADER_LINE).orElse(null),
@@ -138,13 +138,13 @@ public final class FileKind implements Kind {
     }
 
     private static String doneFile(String text) {
-        String marker = text.matches("\\.\\w+") ? Inbox.NAME + text : text;
-        if (!marker.replaceFirst(Pattern.quote(Inbox.NAME) + "|" + Pattern.quote(Inbox.STEM), "")
+        String name = text.matches("\\.\\w+") ? Inbox.NAME + text : text;
+        if (!name.replaceFirst(Pattern.quote(Inbox.NAME) + "|" + Pattern.quote(Inbox.STEM), "")
                 .matches("[^/*?{}\\x00]+")) {
             throw new Misuse(Words.quoted(text) + " is not a file's name. Write it like " + Inbox.NAME + ".done, "
                     + Inbox.STEM + ".ok or READY.");
         }
-        return marker;
+        return name;
     }
 
     private static char separator(String text) {

@@ -1,7 +1,9 @@
 package dev.tidemark.load.file;
 
+import dev.tidemark.database.Row;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 record FileLedger(Session warehouse, TableName target) {
     /** How long after it was taken a file in {@code done/} is still watched for a stalled writer. */
     static final int WATCHED_DAYS = 7;
+
+    private static final String SELECT = """
+            select f.run_id, name, size, sha256, columns, failed_size, failed_modified, kept_as, moved, owed, d.skipped
+            from tidemark.file f left join tidemark.delivery d using (target, run_id) where f.target = ? and
+            """;
 
     /**
      * @param sha256 null while the file has only failed
@@ -29,6 +36,21 @@ record FileLedger(Session warehouse, TableName target) {
             boolean moved,
             boolean owed,
             boolean skipped) {
+        private static Entry read(Row row) throws SQLException {
+            return new Entry(
+                    row.number(1),
+                    row.text(2),
+                    row.number(3),
+                    row.textOrNull(4),
+                    row.texts(5),
+                    row.number(6),
+                    row.instantOrNull(7),
+                    row.textOrNull(8),
+                    row.flag(9),
+                    row.flag(10),
+                    row.flag(11));
+        }
+
         boolean isLoaded() {
             return sha256 != null;
         }
@@ -42,18 +64,17 @@ record FileLedger(Session warehouse, TableName target) {
         return select("f.run_id = ?", runId).stream().findFirst();
     }
 
-    Optional<Entry> lastLoaded(String name) {
-        return select("name = ? and sha256 is not null order by f.run_id desc limit 1", name).stream()
-                .findFirst();
+    /** The last file loaded under a name, and the failures of it that nobody has given up on. Newest first. */
+    List<Entry> named(String name) {
+        return warehouse.list("""
+            (%1$s name = ? and sha256 is not null order by f.run_id desc limit 1)
+            union all %1$s name = ? and sha256 is null and failed_size is not null and d.skipped is not true
+            order by 1 desc
+            """.formatted(SELECT), Entry::read, target.toString(), name, target.toString(), name);
     }
 
-    /** The newest failure of a name that nobody has given up on. */
-    Optional<Entry> lastFailed(String name) {
-        return select(
-                        "name = ? and failed_size is not null and d.skipped is not true order by f.run_id desc limit 1",
-                        name)
-                .stream()
-                .findFirst();
+    boolean hasLoadedAfter(long runId) {
+        return before(Long.MAX_VALUE).filter(last -> last.runId() > runId).isPresent();
     }
 
     /** The loaded file that comes before a run ID. */
@@ -94,22 +115,8 @@ record FileLedger(Session warehouse, TableName target) {
 
     private List<Entry> select(String condition, Object... arguments) {
         return warehouse.list(
-                """
-                select f.run_id, name, size, sha256, columns, failed_size, failed_modified, kept_as, moved, owed, d.skipped
-                from tidemark.file f left join tidemark.delivery d using (target, run_id) where f.target = ? and
-                """ + condition,
-                row -> new Entry(
-                        row.number(1),
-                        row.text(2),
-                        row.number(3),
-                        row.textOrNull(4),
-                        row.texts(5),
-                        row.number(6),
-                        row.instantOrNull(7),
-                        row.textOrNull(8),
-                        row.flag(9),
-                        row.flag(10),
-                        row.flag(11)),
+                SELECT + condition,
+                Entry::read,
                 Stream.concat(Stream.of(target.toString()), Stream.of(arguments))
                         .toArray());
     }
@@ -123,7 +130,7 @@ record FileLedger(Session warehouse, TableName target) {
                 """, target.toString(), runId, name, size, sha256, columns);
     }
 
-    void recordFailed(long runId, String name, Sighting file) {
+    void recordFailed(long runId, String name, FileState file) {
         warehouse.execute("""
                 insert into tidemark.file (target, run_id, name, failed_size, failed_modified) values (?, ?, ?, ?, ?)
                 on conflict (target, run_id) do update
@@ -134,12 +141,10 @@ record FileLedger(Session warehouse, TableName target) {
 
     /** Says where a file is about to move. Whatever was kept there before has been cleared away by someone. */
     void keep(long runId, String place) {
-        vacate(place);
-        warehouse.execute(
-                "update tidemark.file set kept_as = ?, moved = false, taken_at = default where target = ? and run_id = ?",
-                place,
-                target.toString(),
-                runId);
+        warehouse.execute("""
+            with vacated as (update tidemark.file set kept_as = null where target = ? and kept_as = ? and run_id <> ?)
+            update tidemark.file set kept_as = ?, moved = false, taken_at = default where target = ? and run_id = ?
+            """, target.toString(), place, runId, place, target.toString(), runId);
     }
 
     void vacate(String place) {
@@ -147,9 +152,12 @@ record FileLedger(Session warehouse, TableName target) {
                 "update tidemark.file set kept_as = null where target = ? and kept_as = ?", target.toString(), place);
     }
 
+    /** It does not wait for the disk: to lose this is to have died just after the move, which a run copes with. */
     void recordMoved(long runId) {
-        warehouse.execute(
-                "update tidemark.file set moved = true where target = ? and run_id = ?", target.toString(), runId);
+        warehouse.execute("""
+            update tidemark.file set moved = true
+            from set_config('synchronous_commit', 'off', true) where target = ? and run_id = ?
+            """, target.toString(), runId);
     }
 
     /** Makes the next run load every file again, and gives their number. */

@@ -14,15 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Loads the files that land in a folder, each as one batch and one run ID. */
-public final class FileLoad implements Delivering {
-    private final Definition definition;
-    private final FileSettings settings;
-
-    FileLoad(Definition definition, FileSettings settings) {
-        this.definition = definition;
-        this.settings = settings;
-    }
-
+public record FileLoad(Definition definition, FileSettings settings) implements Delivering {
     /** The folder in which its files land. */
     public Path folder() {
         return settings.inbox().folder();
@@ -31,20 +23,15 @@ public final class FileLoad implements Delivering {
     /** Whether a run would take this file of its folder, at once or when it has settled. */
     public boolean takes(Path file) {
         String name = file.getFileName().toString();
-        return settings.inbox().matches(name) && !settings.inbox().lacksMarker(name);
+        return settings.inbox().matches(name) && !settings.inbox().lacksDoneFile(name);
     }
 
     /** The files that it {@linkplain #takes takes}. */
     public List<Path> waiting() {
         return settings.inbox().files().stream()
-                .map(Sighting::path)
+                .map(FileState::path)
                 .filter(this::takes)
                 .toList();
-    }
-
-    @Override
-    public Definition definition() {
-        return definition;
     }
 
     @Override
@@ -64,42 +51,42 @@ public final class FileLoad implements Delivering {
 
     @Override
     public List<Piece> plan(LoadRun run) {
-        return new Intake(desk(run)).plan();
+        return new WaitingFiles(fileRun(run)).plan();
     }
 
     @Override
     public List<Verdict> verify(LoadRun run) {
-        return List.of(new Verification(desk(run)).verdict());
+        return List.of(new Verification(fileRun(run)).verdict());
     }
 
     @Override
     public LoadStatus status(LoadRun run) {
-        return new Inspection(desk(run)).status();
+        return new Inspection(fileRun(run)).status();
     }
 
     @Override
     public void check(LoadRun run, Findings findings) {
-        new Inspection(desk(run)).check(findings);
+        new Inspection(fileRun(run)).check(findings);
     }
 
     /** The run IDs are kept: under new ones, the same rows would be there twice. */
     @Override
     public void reset(LoadRun run) {
-        long files = desk(run).ledger().oweAll();
+        long files = fileRun(run).ledger().oweAll();
         run.say("the next run reads again what done/ still has of " + Words.count(files, "file") + ".");
     }
 
     @Override
     public List<Piece> skip(LoadRun run, long runId) {
-        return List.of(new Corrections(desk(run)).skip(runId));
+        return List.of(new SkipAndReload(fileRun(run)).skip(runId));
     }
 
     @Override
     public List<Piece> reload(LoadRun run, long runId) {
-        return List.of(new Corrections(desk(run)).reload(runId));
+        return List.of(new SkipAndReload(fileRun(run)).reload(runId));
     }
 
-    private Desk desk(LoadRun run) {
-        return new Desk(run, settings, new FileTarget(run, settings));
+    private FileRun fileRun(LoadRun run) {
+        return new FileRun(run, settings, new FileTarget(run, settings));
     }
 }

@@ -6,7 +6,7 @@ import dev.tidemark.control.Event;
 import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.load.CheckFailure;
 import dev.tidemark.load.Piece;
-import dev.tidemark.load.file.Admission.Reason;
+import dev.tidemark.load.file.Arrival.Reason;
 import dev.tidemark.load.file.FileLedger.Entry;
 import dev.tidemark.load.file.csv.BadFile;
 import dev.tidemark.load.file.csv.OpenFile;
@@ -24,42 +24,44 @@ import org.jspecify.annotations.Nullable;
  * the {@link #move}.
  */
 public final class FilePiece implements Piece {
-    private final Desk desk;
-    private final Sighting file;
-    private final Shelving shelving;
+    private final FileRun run;
+    private final FileState file;
+    private final Mover mover;
     private final String name;
 
-    private @Nullable Admission admission;
+    private @Nullable Arrival arrival;
     private @Nullable Failure refusal;
-    private @Nullable Loading loading;
+    private @Nullable PreparedFile prepared;
     private @Nullable OpenFile open;
     private @Nullable Iterator<CSVRecord> records;
     private Optional<Long> runId = Optional.empty();
 
-    /** @param marker the done file that is used up with this file */
-    FilePiece(Desk desk, Intake.Waiting waiting, Optional<Path> marker) {
-        this.desk = desk;
+    /** @param doneFile the done file that is used up with this file */
+    FilePiece(FileRun run, WaitingFiles.Waiting waiting, Optional<Path> doneFile) {
+        this.run = run;
         this.file = waiting.file();
-        this.admission = waiting.known().orElse(null);
-        this.name = waiting.known().flatMap(Admission::entry).map(Entry::name).orElse(file.name());
-        this.shelving = new Shelving(desk, file, name, marker);
+        this.arrival = waiting.known().orElse(null);
+        this.name = waiting.known().flatMap(Arrival::entry).map(Entry::name).orElse(file.name());
+        this.mover = new Mover(run, file, name, doneFile);
     }
 
     /** Decided as late as can be, since an earlier batch of this run may bear on it. */
-    private Admission admission() {
-        if (admission == null) {
-            admission = Admission.of(desk, file);
+    private Arrival arrival() {
+        if (arrival == null) {
+            arrival = Arrival.of(run, file);
         }
-        return admission;
+        return arrival;
     }
 
     @Override
     public String describe() {
-        String shown = BadFile.printable(desk.inbox().relative(file.path()));
+        String shown = BadFile.printable(run.inbox().relative(file.path()));
         try {
-            return admission().describe(shown);
+            return arrival().describe(shown);
         } catch (BadFile bad) {
             return shown + " (it will fail: " + bad.getMessage() + ")";
+        } catch (Arrival.Unclear unclear) {
+            return shown + " (it will stop the run: " + unclear.getMessage() + ")";
         }
     }
 
@@ -72,13 +74,13 @@ public final class FilePiece implements Piece {
             if (!file.isNameable()) {
                 throw new Failure("its name is not UTF-8. It stays where it is, not loaded: rename it.");
             }
-            Admission admitted = admission();
-            runId = admitted.runId();
-            if (admitted.loads()) {
-                long id = runId.orElseGet(desk.target()::nextRunId);
+            Arrival arrived = arrival();
+            runId = arrived.runId();
+            if (arrived.loads()) {
+                long id = runId.orElseGet(run.target()::nextRunId);
                 runId = Optional.of(id);
-                loading = Loading.prepare(desk, file, name, id, admitted.entry());
-                open = loading.open();
+                prepared = PreparedFile.prepare(run, file, name, id, arrived.entry());
+                open = prepared.open();
             }
         } catch (Failure failure) {
             refusal = failure;
@@ -92,7 +94,7 @@ public final class FilePiece implements Piece {
 
     @Override
     public boolean writesRows() {
-        return loading != null;
+        return prepared != null;
     }
 
     @Override
@@ -101,11 +103,11 @@ public final class FilePiece implements Piece {
             if (refusal != null) {
                 throw refusal;
             }
-            Counts counts = loading == null || reading == null
+            Counts counts = prepared == null || reading == null
                     ? passOver()
-                    : loading.write(reading, Objects.requireNonNull(records));
+                    : prepared.write(reading, Objects.requireNonNull(records));
             requireUnchanged();
-            shelving.toDone(runId.orElseThrow(), admission());
+            mover.toDone(runId.orElseThrow(), arrival());
             return counts;
         } catch (Failure failure) {
             requireUnchanged();
@@ -114,9 +116,9 @@ public final class FilePiece implements Piece {
     }
 
     private Counts passOver() {
-        if (admission().reason() == Reason.DUPLICATE) {
+        if (arrival().reason() == Reason.DUPLICATE) {
             long id = runId.orElseThrow();
-            desk.run()
+            run.load()
                     .event(
                             Event.FILE_DUPLICATE,
                             name + " has the bytes that were loaded as run ID " + id + ", and is not loaded again.",
@@ -133,17 +135,17 @@ public final class FilePiece implements Piece {
 
     @Override
     public void afterCommit() {
-        desk.target().afterBatch(true);
-        shelving.confirm();
+        run.target().afterBatch(true);
+        mover.confirm();
     }
 
     @Override
     public boolean afterFailure(Failure failure) {
-        desk.target().afterBatch(false);
+        run.target().afterBatch(false);
         Throwable cause = failure instanceof OfFile ? failure.getCause() : failure;
         String problem = String.valueOf(Objects.requireNonNull(cause).getMessage());
         if (isFaultOfFile(cause)) {
-            shelving.toFailed(runId, Optional.ofNullable(admission).flatMap(Admission::entry), problem);
+            mover.toFailed(runId, Optional.ofNullable(arrival).flatMap(Arrival::entry), problem);
             return true;
         }
         // These wait for the operator, and must not hold up the files after them.
@@ -159,12 +161,12 @@ public final class FilePiece implements Piece {
 
     /** Where the file goes now. Empty if it stays for another run. */
     public Optional<Move> move() {
-        return shelving.move();
+        return mover.move();
     }
 
     /** Follows the {@link #move}. */
     public void moved() {
-        shelving.finish();
+        mover.finish();
     }
 
     /** A failure with the name of its file, and what became of that. */

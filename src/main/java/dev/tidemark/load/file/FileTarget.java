@@ -11,8 +11,8 @@ import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.file.csv.BadFile;
+import dev.tidemark.load.file.csv.ColumnNames;
 import dev.tidemark.load.file.csv.Header;
-import dev.tidemark.load.file.csv.Names;
 import dev.tidemark.transfer.NewColumns;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,6 @@ final class FileTarget {
     static final Column FILE = Column.of("tm_file", "text");
     static final List<String> STAMPS = List.of(RUN_ID.name(), FILE.name());
 
-    private static final Set<String> SYSTEM_COLUMNS = Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
     private static final String HAS_DEPENDENTS = "2BP01";
 
     private final LoadRun run;
@@ -45,6 +45,9 @@ final class FileTarget {
     private @Nullable Map<String, Column> declared;
     private @Nullable Found found;
     private @Nullable Target prepared;
+    /** The columns that it was prepared for, even those that the table lacks and ignores. */
+    private Set<String> preparedFor = Set.of();
+
     private boolean passedOldRunIds;
 
     /**
@@ -53,7 +56,7 @@ final class FileTarget {
      * @param fed the columns that files have had
      * @param provisional whether it was made for a file that then failed, so that its columns mean nothing yet
      */
-    private record Found(List<Column> columns, List<String> fed, boolean provisional, Names names) {}
+    private record Found(List<Column> columns, List<String> fed, boolean provisional, ColumnNames names) {}
 
     FileTarget(LoadRun run, FileSettings settings) {
         this.run = run;
@@ -83,17 +86,17 @@ final class FileTarget {
                     columns,
                     fed,
                     provisional,
-                    new Names(Stream.concat(names.stream(), typed).toList()));
+                    new ColumnNames(Stream.concat(names.stream(), typed).toList()));
         }
         return found;
     }
 
     /** The column that a name in the configuration means. It may be spelled as the header spells it. */
     private static String nameIn(List<String> columns, String typed) {
-        return new Names(columns).find(typed).orElseGet(() -> Names.of(typed));
+        return new ColumnNames(columns).find(typed).orElseGet(() -> ColumnNames.of(typed));
     }
 
-    Names names() {
+    ColumnNames names() {
         return found().names();
     }
 
@@ -126,13 +129,13 @@ final class FileTarget {
     /**
      * Refuses a header that cannot be this table's.
      *
-     * @param earlier the columns of the file before
+     * @param earlier the columns of the file before; asked only if the header lacks one that the table has
      */
-    void requireFit(Header header, List<String> earlier) {
+    void requireFit(Header header, Supplier<List<String>> earlier) {
         List<String> stored = Column.names(found().columns());
         String place = "line " + header.line() + ": ";
         for (String name : header.columns()) {
-            if (STAMPS.contains(name) || SYSTEM_COLUMNS.contains(name)) {
+            if (STAMPS.contains(name) || !Column.isPossibleName(name)) {
                 throw new BadFile(place + "the name " + name + " is reserved. Give that column another heading.");
             }
         }
@@ -143,8 +146,11 @@ final class FileTarget {
         List<String> optional = settings.optionalColumns().stream()
                 .map(name -> nameIn(stored, name))
                 .toList();
-        for (String name : earlier) {
-            if (stored.contains(name) && !header.names().contains(name) && !optional.contains(name)) {
+        List<String> lacking = stored.stream()
+                .filter(name -> !STAMPS.contains(name) && !header.names().contains(name) && !optional.contains(name))
+                .toList();
+        for (String name : lacking.isEmpty() ? lacking : earlier.get()) {
+            if (lacking.contains(name)) {
                 throw new BadFile(place + "the header lacks the column " + name + ", which the file before it had."
                         + " If that is right, list it under `optional_columns`, or run: alter table " + table.sql()
                         + " drop column " + Quote.name(name) + ";");
@@ -175,7 +181,7 @@ final class FileTarget {
      *     file that fails must leave none behind.
      */
     Target prepare(Header header, Consumer<List<Column>> trial) {
-        if (prepared != null && found().fed().containsAll(header.columns())) {
+        if (prepared != null && preparedFor.containsAll(header.columns())) {
             return prepared;
         }
         TargetDesign design = design(header.columns());
@@ -186,6 +192,7 @@ final class FileTarget {
         }
         Target target = run.prepare(design);
         prepared = target;
+        preparedFor = Set.copyOf(Column.names(design.columns()));
         found = null;
         return target;
     }

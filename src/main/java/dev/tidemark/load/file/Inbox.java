@@ -1,9 +1,8 @@
 package dev.tidemark.load.file;
 
-import dev.tidemark.Failure;
+import dev.tidemark.load.DiskFailure;
 import dev.tidemark.load.file.csv.CsvFile;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -37,7 +36,7 @@ record Inbox(Path folder, PathMatcher pattern, Optional<String> doneFile) {
         String lower = name.toLowerCase(Locale.ROOT);
         return !name.startsWith(".")
                 && !name.startsWith("~$")
-                && !isMarker(name)
+                && !isDoneFile(name)
                 && (pattern.matches(Path.of(lower)) || pattern.matches(Path.of(withoutGzip(lower))));
     }
 
@@ -45,27 +44,27 @@ record Inbox(Path folder, PathMatcher pattern, Optional<String> doneFile) {
         return name.toLowerCase(Locale.ROOT).endsWith(CsvFile.GZIP) ? FilenameUtils.removeExtension(name) : name;
     }
 
-    private boolean isMarker(String name) {
-        return doneFile.filter(marker -> FilenameUtils.wildcardMatch(
-                        name, marker.replace(NAME, "*").replace(STEM, "*")))
+    private boolean isDoneFile(String name) {
+        return doneFile.filter(done -> FilenameUtils.wildcardMatch(
+                        name, done.replace(NAME, "*").replace(STEM, "*")))
                 .isPresent();
     }
 
-    Optional<Path> marker(String name) {
+    Optional<Path> doneFileOf(String name) {
         String stem = FilenameUtils.removeExtension(withoutGzip(name));
-        return doneFile.map(marker ->
-                folder.resolve(marker.contains(STEM) ? marker.replace(STEM, stem) : marker.replace(NAME, name)));
+        return doneFile.map(
+                done -> folder.resolve(done.contains(STEM) ? done.replace(STEM, stem) : done.replace(NAME, name)));
     }
 
-    boolean lacksMarker(String name) {
-        return marker(name).filter(marker -> !Files.exists(marker)).isPresent();
+    boolean lacksDoneFile(String name) {
+        return doneFileOf(name).filter(done -> !Files.exists(done)).isPresent();
     }
 
     /** The files that match, by name. */
-    List<Sighting> files() {
+    List<FileState> files() {
         return list(folder).stream()
                 .filter(path -> matches(path.getFileName().toString()))
-                .flatMap(path -> Sighting.of(path).stream())
+                .flatMap(path -> FileState.of(path).stream())
                 .toList();
     }
 
@@ -85,8 +84,8 @@ record Inbox(Path folder, PathMatcher pattern, Optional<String> doneFile) {
             return paths.sorted(Comparator.comparing(Path::toString)).toList();
         } catch (NoSuchFileException e) {
             return List.of();
-        } catch (IOException | UncheckedIOException e) {
-            throw new Failure("the folder " + folder + " could not be read: " + e, e);
+        } catch (IOException e) {
+            throw new DiskFailure("the folder " + folder + " could not be read", e);
         }
     }
 
@@ -95,18 +94,18 @@ record Inbox(Path folder, PathMatcher pattern, Optional<String> doneFile) {
             Files.createDirectories(folder.resolve(DONE));
             Files.createDirectories(folder.resolve(FAILED));
         } catch (IOException e) {
-            throw new Failure("the folders done and failed could not be made in " + folder + ": " + e, e);
+            throw new DiskFailure("the folders done and failed could not be made in " + folder, e);
         }
     }
 
-    /** A free place on a shelf: the file's own name, or else that with the run ID, as in {@code zones~17.csv}. */
-    Path placeOn(String shelf, String given, long runId) {
+    /** A free place in a subfolder: the file's own name, or else that with the run ID, as in {@code zones~17.csv}. */
+    Path placeIn(String subfolder, String given, long runId) {
         // camel-file would read a backslash as a folder, and the name of a note must fit too.
         String name = given.replace('\\', '_');
         while (name.getBytes(StandardCharsets.UTF_8).length > LONGEST_KEPT_NAME) {
             name = name.substring(name.offsetByCodePoints(0, 1));
         }
-        Path place = folder.resolve(shelf).resolve(name);
+        Path place = folder.resolve(subfolder).resolve(name);
         String stem = FilenameUtils.removeExtension(withoutGzip(name));
         for (int attempt = 1; Files.exists(place, LinkOption.NOFOLLOW_LINKS); attempt++) {
             String tag = "~" + runId + (attempt == 1 ? "" : "-" + attempt);

@@ -1,16 +1,14 @@
 package dev.tidemark.load.file;
 
 import dev.tidemark.Words;
-import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Column;
 import dev.tidemark.database.TableName;
 import dev.tidemark.load.Findings;
 import dev.tidemark.load.LoadStatus;
+import dev.tidemark.load.Storage;
 import dev.tidemark.load.file.FileLedger.Entry;
 import dev.tidemark.load.file.csv.BadFile;
 import dev.tidemark.load.file.csv.Header;
-import dev.tidemark.transfer.TargetRecord;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,17 +17,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What {@code status} and {@code check} say of a file load. */
-record Inspection(Desk desk) {
+record Inspection(FileRun run) {
     private static final int MOST_NAMED = 5;
     private static final int MOST_HEADERS_CHECKED = 100;
 
     LoadStatus status() {
-        var intake = new Intake(desk);
-        List<Sighting> landed = desk.inbox().files();
-        int waiting = intake.waiting(landed).size();
-        Optional<Entry> last = desk.ledger().newestLoaded();
+        var files = new WaitingFiles(run);
+
+        int waiting = files.list().size();
+        Optional<Entry> last = run.ledger().newestLoaded();
         List<String> failed = failed();
         Map<String, Object> figures = new LinkedHashMap<>(Map.of("waiting_files", waiting));
         figures.put("failed_files", failed);
@@ -43,22 +42,19 @@ record Inspection(Desk desk) {
                 waiting,
                 waiting == 0 ? "" : Words.count(waiting, "file"),
                 failed.isEmpty() ? Optional.empty() : Optional.of(describe(failed)),
-                landed.stream()
-                        .flatMap(file -> intake.heldBack(file).stream())
-                        .limit(MOST_NAMED)
-                        .toList(),
+                files.heldBack().stream().limit(MOST_NAMED).toList(),
                 figures);
     }
 
     /** The files in {@code failed/} that nobody has corrected, removed or given up. Other loads may share the folder. */
     private List<String> failed() {
         Map<String, Entry> known = new HashMap<>();
-        desk.ledger().failed().forEach(entry -> known.put(Objects.requireNonNullElse(entry.keptAs(), ""), entry));
-        return desk.inbox().failed().stream()
-                .filter(path -> Optional.ofNullable(known.get(desk.inbox().relative(path)))
+        run.ledger().failed().forEach(entry -> known.put(Objects.requireNonNullElse(entry.keptAs(), ""), entry));
+        return run.inbox().failed().stream()
+                .filter(path -> Optional.ofNullable(known.get(run.inbox().relative(path)))
                         .map(entry -> !entry.skipped())
-                        .orElseGet(() -> desk.inbox().matches(path.getFileName().toString())))
-                .map(desk.inbox()::relative)
+                        .orElseGet(() -> run.inbox().matches(path.getFileName().toString())))
+                .map(run.inbox()::relative)
                 .toList();
     }
 
@@ -70,26 +66,26 @@ record Inspection(Desk desk) {
 
     void check(Findings findings) {
         checkFolder(findings);
-        FileTarget target = desk.target();
+        FileTarget target = run.target();
         List<String> unseen = new ArrayList<>(target.declared().keySet());
         boolean sawColumns = target.exists();
         if (sawColumns) {
-            unseen.removeAll(desk.run().inspect(target.design(List.of())).columns().stream()
+            unseen.removeAll(run.load().inspect(target.design(List.of())).columns().stream()
                     .map(Column::name)
                     .toList());
             checkTable(findings);
         }
         List<String> earlier =
-                desk.ledger().before(Long.MAX_VALUE).map(Entry::columns).orElse(List.of());
-        for (Sighting file :
-                desk.inbox().files().stream().limit(MOST_HEADERS_CHECKED).toList()) {
+                run.ledger().before(Long.MAX_VALUE).map(Entry::columns).orElse(List.of());
+        for (FileState file :
+                run.inbox().files().stream().limit(MOST_HEADERS_CHECKED).toList()) {
             try {
-                Admission admission = Admission.of(desk, file);
-                Header header = desk.settings().csv(file.path()).header(target.names());
-                target.requireFit(header, admission.entry().isEmpty() ? earlier : List.of());
+                Arrival arrival = Arrival.of(run, file);
+                Header header = run.settings().csv(file.path()).header(target.names());
+                target.requireFit(header, () -> arrival.entry().isEmpty() ? earlier : List.of());
                 unseen.removeAll(header.columns());
                 sawColumns = true;
-            } catch (BadFile bad) {
+            } catch (BadFile | Arrival.Unclear bad) {
                 findings.fault(file.name() + " would fail: " + bad.getMessage());
             }
         }
@@ -100,33 +96,18 @@ record Inspection(Desk desk) {
     }
 
     private void checkFolder(Findings findings) {
-        Path folder = desk.inbox().folder();
-        for (Path wanted : List.of(folder, folder.resolve(Inbox.DONE), folder.resolve(Inbox.FAILED))) {
-            Path nearest = wanted;
-            while (!Files.exists(nearest) && nearest.getParent() != null) {
-                nearest = nearest.getParent();
-            }
-            if (!Files.isDirectory(nearest) || !Files.isWritable(nearest)) {
-                findings.fault(
-                        nearest + " is not a folder that Tidemark's user may write in, and files must move there.");
-                return;
-            }
-        }
+        Path folder = run.inbox().folder();
+        Stream.of(folder, folder.resolve(Inbox.DONE), folder.resolve(Inbox.FAILED))
+                .flatMap(wanted -> Storage.whyUnwritable(wanted).stream())
+                .findFirst()
+                .ifPresent(why -> findings.fault("files cannot be moved in " + folder + ": " + why));
     }
 
     private void checkTable(Findings findings) {
-        TableName table = desk.settings().target();
-        if (!desk.warehouse().test("select has_table_privilege(?, 'insert')", table.sql())) {
+        TableName table = run.settings().target();
+        if (!run.warehouse().test("select has_table_privilege(?, 'insert')", table.sql())) {
             findings.fault("Tidemark's role may not insert into " + table + ". Grant it INSERT, SELECT and DELETE.");
         }
-        boolean made = TargetRecord.find(desk.warehouse(), table)
-                .filter(TargetRecord::made)
-                .isPresent();
-        if (!made
-                && Catalog.indexes(desk.warehouse(), table).stream()
-                        .noneMatch(index -> index.columns().get(0).equals(FileTarget.RUN_ID.name()))) {
-            findings.advice("whatever reads " + table + " by run ID reads all of it. Run: create index on "
-                    + table.sql() + " (tm_run_id);");
-        }
+        Storage.adviseIndex(run.warehouse(), table, FileTarget.RUN_ID, findings);
     }
 }

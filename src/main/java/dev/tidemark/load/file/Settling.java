@@ -14,14 +14,14 @@ record Settling(Duration settle, LoadRun run) {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     /** A file, and since when it is known to be unchanged. A time from a clock that runs ahead counts from now. */
-    private record Watched(Sighting file, Instant since) {
-        static Watched from(Sighting file, Instant now) {
+    private record Watched(FileState file, Instant since) {
+        static Watched from(FileState file, Instant now) {
             return new Watched(file, file.modified().isAfter(now) ? now : file.modified());
         }
     }
 
     /** Those of the files that settle, as they are then. */
-    List<Sighting> await(List<Sighting> files) {
+    List<FileState> await(List<FileState> files) {
         Instant start = Instant.now();
         Instant deadline = start.plus(settle).plus(PATIENCE);
         List<Watched> watched =
@@ -56,7 +56,7 @@ record Settling(Duration settle, LoadRun run) {
 
     private static List<Watched> lookAgain(List<Watched> watched) {
         return watched.stream()
-                .flatMap(each -> Sighting.of(each.file().path())
+                .flatMap(each -> FileState.of(each.file().path())
                         .map(file -> file.equals(each.file()) ? each : new Watched(file, Instant.now()))
                         .stream())
                 .toList();

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** Compares each run ID's rows with its file in {@code done/} or, where that is gone, their number with the ledger. */
 final class Verification {
-    private final Desk desk;
+    private final FileRun run;
     private final TableName table;
     private final List<String> details = new ArrayList<>();
     private final List<Supplier<Piece>> repairs = new ArrayList<>();
@@ -36,20 +36,20 @@ final class Verification {
     private long missing;
     private long extra;
 
-    Verification(Desk desk) {
-        this.desk = desk;
-        this.table = desk.settings().target();
+    Verification(FileRun run) {
+        this.run = run;
+        this.table = run.settings().target();
     }
 
     Verdict verdict() {
         Map<Long, Long> stored = storedRows();
         Map<Long, Long> delivered =
-                desk.deliveries().all().stream().collect(Collectors.toMap(Delivery::runId, Delivery::rows));
+                run.deliveries().all().stream().collect(Collectors.toMap(Delivery::runId, Delivery::rows));
         long oldest = stored.keySet().stream().min(Long::compare).orElse(Long.MIN_VALUE);
         long kept = stored.values().stream().mapToLong(Long::longValue).sum();
         int counted = 0;
         int purged = 0;
-        for (Entry entry : desk.ledger().loaded()) {
+        for (Entry entry : run.ledger().loaded()) {
             long rows = stored.getOrDefault(entry.runId(), 0L);
             long expected = delivered.getOrDefault(entry.runId(), 0L);
             kept -= rows;
@@ -76,8 +76,8 @@ final class Verification {
     /** Rows without a run ID count under the highest, which no file has. */
     private Map<Long, Long> storedRows() {
         Map<Long, Long> rows = new HashMap<>();
-        if (desk.target().exists()) {
-            desk.warehouse()
+        if (run.target().exists()) {
+            run.warehouse()
                     .list(
                             "select coalesce(tm_run_id, " + Long.MAX_VALUE + "), count(*) from " + table.sql()
                                     + " group by 1",
@@ -89,7 +89,7 @@ final class Verification {
 
     /** False if there was no file to compare with. */
     private boolean examine(Entry entry, long rows, long expected) {
-        Optional<Path> file = desk.intact(entry);
+        Optional<Path> file = run.intact(entry);
         long before = missing + extra;
         if (file.isPresent() && rows > 0) {
             compare(entry, file.get(), found -> {
@@ -109,11 +109,11 @@ final class Verification {
             }
         }
         if (missing + extra > before) {
-            var corrections = new Corrections(desk);
+            var reloads = new SkipAndReload(run);
             file.ifPresentOrElse(
-                    path -> repairs.add(() -> corrections.reload(entry, path)),
+                    path -> repairs.add(() -> reloads.reload(entry, path)),
                     () -> beyondRepair.add(Piece.bookkeeping(entry.name(), () -> {
-                        throw corrections.lost(entry);
+                        throw reloads.lost(entry);
                     })));
         }
         return file.isPresent();
@@ -121,20 +121,19 @@ final class Verification {
 
     /** Looks at how a run ID's rows differ from a file, and changes nothing. */
     <T> T compare(Entry entry, Path path, Function<Difference, T> look) {
-        CsvFile csv = desk.settings().csv(path);
+        CsvFile csv = run.settings().csv(path);
         try {
-            Header header = csv.header(desk.target().names());
-            Target target = desk.run().inspect(desk.target().design(List.of()));
-            return desk.run().scratch(() -> {
+            Header header = csv.header(run.target().names());
+            Target target = run.load().inspect(run.target().design(List.of()));
+            return run.load().scratch(() -> {
                 try (OpenFile open = csv.open(header)) {
-                    var rows = new FileRows(desk.run(), open, open.parse(), entry.name(), entry.runId());
+                    var rows = new FileRows(run.load(), open, open.parse(), entry.name(), entry.runId());
                     return look.apply(rows.agreement(target, entry.columns()).compare());
                 }
             });
         } catch (BadFile bad) {
             throw new Failure(
-                    desk.inbox().relative(path) + " cannot be read as the load is set up now: " + bad.getMessage(),
-                    bad);
+                    run.inbox().relative(path) + " cannot be read as the load is set up now: " + bad.getMessage(), bad);
         }
     }
 }

@@ -46,6 +46,55 @@ class ArrivalTest extends FileScenario {
     }
 
     @Test
+    void theCatalogueIsAskedNoMoreForFourFilesThanForTwoThoughAColumnIsIgnored() throws IOException {
+        warehouse.execute(
+                "create schema stage; create table stage.person (id integer, tm_run_id bigint, tm_file text)");
+        drop("a.csv", ANN);
+        run();
+        drop("b.csv", ANN);
+        drop("c.csv", ANN);
+        long forTwo = catalogueQueries();
+        for (String name : List.of("d.csv", "e.csv", "f.csv", "g.csv")) {
+            drop(name, ANN);
+        }
+
+        assertThat(catalogueQueries()).isPositive().isEqualTo(forTwo);
+        assertThat(warehouse.count("stage.person")).isEqualTo(7);
+    }
+
+    private long catalogueQueries() {
+        return tidemark("run", "people", "--show-sql")
+                .err()
+                .lines()
+                .filter(line -> line.contains("to_regclass"))
+                .count();
+    }
+
+    @Test
+    void aFileWhoseNameGivesASkippedRunIdStaysInTheFolder() throws IOException {
+        declare("run_id_pattern: '(\\d+)'");
+        tidemark("skip", "people", "--run-id", "2");
+        for (String name : List.of("1.csv", "2.csv", "3.csv")) {
+            drop(name, ANN);
+        }
+
+        assertThat(run().err()).contains("2.csv stays where it is");
+        assertThat(people()).containsExactly("1 1 Ann", "3 1 Ann");
+    }
+
+    @Test
+    void aPlaceThatWasClearedInDoneGoesToTheNextFileOfThatName() throws IOException {
+        drop("p.csv", ANN);
+        run();
+        Files.delete(inbox.resolve("done/p.csv"));
+        drop("p.csv", ANN + "2,Bo\n");
+        run();
+        run();
+
+        assertThat(people()).containsExactly("1 1 Ann", "2 1 Ann", "2 2 Bo");
+    }
+
+    @Test
     void aNameIsOnlyEverText() throws IOException {
         List<String> names =
                 List.of("${body} {{x}} $simple{a}.csv", "a\\b'c\t.csv", "q?x=1&y=%20#+.csv", "x".repeat(250) + ".csv");

@@ -49,6 +49,17 @@ class FailedFilesTest extends FileScenario {
     }
 
     @Test
+    void aCorrectionInFailedIsNotLostToANewFileOfItsName() throws IOException {
+        drop("p.csv", "id,name\nx,Ann\n");
+        fails("run", "people");
+        drop("failed/p.csv", "id,name\n1,Ann\n");
+        drop("p.csv", "id,name\n1,Bo\n");
+        run();
+
+        assertThat(people()).containsExactly("1 1 Ann", "2 1 Bo");
+    }
+
+    @Test
     void aFileThatIsGivenUpLendsItsRunIdToNoOther() throws IOException {
         drop("p.csv", "id,name\nx,Ann\n");
         fails("run", "people");

@@ -90,6 +90,18 @@ class OperationsTest extends FileScenario {
     }
 
     @Test
+    void checkNamesAFileInTheWayOfTheMovesAndAdvisesAnIndexOnAnothersTable() throws IOException {
+        assertThat(tidemark("check").out()).doesNotContain("create index");
+        warehouse.execute(
+                "drop table stage.person; create table stage.person (id integer, name text, tm_run_id bigint, tm_file text)");
+        Files.delete(inbox.resolve("failed"));
+        write("inbox/failed", "a file where the folder should be");
+
+        assertThat(attempt("check").exits(1).out())
+                .contains("failed is not a folder", "create index on \"stage\".\"person\" (\"tm_run_id\");");
+    }
+
+    @Test
     void checkReadsTheHeadersThatWait() throws IOException {
         declare("types: {id: integer, nmae: text}");
         assertThat(tidemark("check").out()).contains("`types` names nmae");

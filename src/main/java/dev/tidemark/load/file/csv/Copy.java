@@ -32,9 +32,9 @@ public final class Copy {
     private final OpenFile file;
     private final Iterator<CSVRecord> records;
     private final Header header;
-    private final Faults faults;
+    private final FaultFinder faults;
     private final CopyText text;
-    private final @Nullable Values[] readers;
+    private final @Nullable ValueReader[] readers;
     private final DecimalDoubts doubts;
     private final List<String> written = new ArrayList<>();
 
@@ -54,16 +54,16 @@ public final class Copy {
         this.file = file;
         this.records = records;
         this.header = file.header();
-        this.faults = new Faults(file.file(), header);
-        Spelling spelling = file.file().spelling();
-        this.text = new CopyText(spelling.encoding());
-        this.readers = new Values[Math.max(header.names().size(), header.rowWidth())];
-        this.doubts = new DecimalDoubts(spelling, header, columns);
+        this.faults = new FaultFinder(file.file(), header);
+        CsvSettings settings = file.file().settings();
+        this.text = new CopyText(settings.encoding());
+        this.readers = new ValueReader[Math.max(header.names().size(), header.rowWidth())];
+        this.doubts = new DecimalDoubts(settings, header, columns);
         Map<String, Column> byName = columns.stream().collect(Collectors.toMap(Column::name, column -> column));
         for (int field = 0; field < header.names().size(); field++) {
             Column column = byName.get(header.names().get(field));
             if (column != null) {
-                readers[field] = Values.of(column, spelling);
+                readers[field] = ValueReader.of(column, settings);
                 written.add(column.name());
             }
         }
@@ -95,13 +95,13 @@ public final class Copy {
         } catch (UncheckedIOException e) {
             throw faults.inParsing(lastPosition, Objects.requireNonNull(e.getCause()));
         } catch (DatabaseFailure failure) {
-            throw Refusal.of(failure, table, header).map(this::locate).orElse(failure);
+            throw RefusedRow.of(failure, table, header).map(this::locate).orElse(failure);
         }
         doubts.requireNone(faults);
         return total;
     }
 
-    private Failure locate(Refusal refusal) {
+    private Failure locate(RefusedRow refusal) {
         return refusal.row() < 1 || refusal.row() > rows
                 ? new BadFile(refusal.problem())
                 : faults.inRow(positions[refusal.row() - 1], refusal.field(), refusal.problem());
@@ -133,7 +133,7 @@ public final class Copy {
         int field = 0;
         try {
             for (; field < fields.length; field++) {
-                Values reader = readers[field];
+                ValueReader reader = readers[field];
                 String typed = fields[field];
                 if (reader != null) {
                     text.field(typed == null ? null : reader.read(typed));

@@ -1,35 +1,35 @@
 package dev.tidemark.load.file.csv;
 
 import dev.tidemark.Failure;
+import dev.tidemark.load.DiskFailure;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.StringWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
-import org.apache.commons.io.input.BoundedReader;
 
 /** A file on disk, plain or gzipped. */
-public record CsvFile(Path path, Spelling spelling) {
+public record CsvFile(Path path, CsvSettings settings) {
     public static final String GZIP = ".gz";
 
     private static final int BUFFER = 1 << 16;
 
-    public Header header(Names known) {
+    public Header header(ColumnNames known) {
         try (InputStream bytes = Files.newInputStream(path);
                 Text text = text(bytes)) {
-            return Header.find(IOUtils.toString(new BoundedReader(text, Header.SEARCHED)), spelling, known);
+            var top = new StringWriter();
+            IOUtils.copyLarge(text, top, 0, Header.SEARCHED);
+            return HeaderSearch.find(top.toString(), settings, known);
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -38,7 +38,8 @@ public record CsvFile(Path path, Spelling spelling) {
     /** The file from its header on. */
     public OpenFile open(Header header) {
         try {
-            return new OpenFile(this, header, new DigestInputStream(Files.newInputStream(path), newDigest()));
+            return new OpenFile(
+                    this, header, new DigestInputStream(Files.newInputStream(path), DigestUtils.getSha256Digest()));
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -48,22 +49,9 @@ public record CsvFile(Path path, Spelling spelling) {
     public String sha256(long size) {
         try (InputStream bytes =
                 BoundedInputStream.builder().setPath(path).setMaxCount(size).get()) {
-            return finish(new DigestInputStream(bytes, newDigest()));
+            return DigestUtils.sha256Hex(bytes);
         } catch (IOException e) {
             throw unreadable(e);
-        }
-    }
-
-    static String finish(DigestInputStream bytes) throws IOException {
-        bytes.transferTo(OutputStream.nullOutputStream());
-        return HexFormat.of().formatHex(bytes.getMessageDigest().digest());
-    }
-
-    private static MessageDigest newDigest() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 
@@ -71,7 +59,7 @@ public record CsvFile(Path path, Spelling spelling) {
         boolean gzipped = path.toString().toLowerCase(Locale.ROOT).endsWith(GZIP);
         return new Text(
                 gzipped ? new GZIPInputStream(bytes, BUFFER) : new BufferedInputStream(bytes, BUFFER),
-                spelling.encoding());
+                settings.encoding());
     }
 
     /** Damage is the file's fault. Anything else, such as a disk that failed, is not. */
@@ -82,6 +70,6 @@ public record CsvFile(Path path, Spelling spelling) {
         if (cause instanceof AccessDeniedException) {
             return new BadFile("Tidemark's user is not allowed to read the file.");
         }
-        return new Failure(path + " could not be read: " + cause, cause);
+        return new DiskFailure(path + " could not be read", cause);
     }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times: those of the load's {@code date_format}, and those that can mean only one thing. */
-final class Dates implements Values {
+final class Dates implements ValueReader {
     private static final String CLOCK =
             "(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d++))?)?"
                     + "(?: ?(?<half>[AP]M))?";
@@ -53,11 +53,11 @@ final class Dates implements Values {
     private final ZoneId zone;
     private final ZoneRules rules;
 
-    Dates(Type type, int secondDigits, Spelling spelling) {
+    Dates(Type type, int secondDigits, CsvSettings settings) {
         this.type = type;
         this.secondDigits = secondDigits;
-        this.format = spelling.dateFormat();
-        this.zone = spelling.zone();
+        this.format = settings.dateFormat();
+        this.zone = settings.zone();
         this.rules = zone.getRules();
     }
 

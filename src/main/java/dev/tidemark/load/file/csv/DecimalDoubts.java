@@ -19,8 +19,8 @@ final class DecimalDoubts {
     /** For each of those fields, the position of the first row in doubt. */
     private final long[] doubts;
 
-    DecimalDoubts(Spelling spelling, Header header, List<Column> columns) {
-        boolean doubtful = spelling.decimal() == null && header.syntax().separator() == ';';
+    DecimalDoubts(CsvSettings settings, Header header, List<Column> columns) {
+        boolean doubtful = settings.decimal() == null && header.syntax().separator() == ';';
         fields = columns.stream()
                 .filter(column -> doubtful && FRACTIONAL.contains(column.bareType()))
                 .mapToInt(column -> header.names().indexOf(column.name()))
@@ -44,7 +44,7 @@ final class DecimalDoubts {
         }
     }
 
-    void requireNone(Faults faults) {
+    void requireNone(FaultFinder faults) {
         for (int i = 0; i < fields.length; i++) {
             if (doubts[i] >= 0) {
                 throw faults.inRow(doubts[i], fields[i], Numbers.ambiguous());

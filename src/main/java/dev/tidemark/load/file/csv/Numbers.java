@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers. Marks between thousands are read only once {@code decimal} has said which mark is which. */
-final class Numbers implements Values {
+final class Numbers implements ValueReader {
     static final int ANY_SCALE = Integer.MAX_VALUE;
 
     private static final Pattern WITH_POINT = grammar("\\.", ",");

@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.io.Reader;
 import java.security.DigestInputStream;
 import java.util.Iterator;
+import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.csv.CSVRecord;
+import org.apache.commons.io.IOUtils;
 
 /** A file being read from its header on. Its checksum is taken in the same pass. */
 public final class OpenFile implements Closeable {
@@ -48,7 +50,8 @@ public final class OpenFile implements Closeable {
     /** To be asked once, when the rows are read. */
     public String sha256() {
         try {
-            return CsvFile.finish(bytes);
+            IOUtils.consume(bytes);
+            return Hex.encodeHexString(bytes.getMessageDigest().digest());
         } catch (IOException e) {
             throw file.unreadable(e);
         }

@@ -21,7 +21,7 @@ final class Sample {
     private static final Pattern FIGURE = Pattern.compile("[-+]?\\d[-+\\d.,:/ TZ]*+");
 
     private final char separator;
-    private final Names known;
+    private final ColumnNames known;
     private final List<Row> rows = new ArrayList<>();
     private final int usualWidth;
 
@@ -37,7 +37,7 @@ final class Sample {
     }
 
     /** @param whole whether the text is all of the file, so that its last row is complete */
-    Sample(String text, int start, boolean whole, char separator, Names known) {
+    Sample(String text, int start, boolean whole, char separator, ColumnNames known) {
         this.separator = separator;
         this.known = known;
         List<CSVRecord> records = new Syntax(separator, true).skim(text.substring(start), ROWS);

@@ -69,8 +69,8 @@ final class Reading {
 
     private List<List<String>> read(Path path) {
         DatePattern dates = dateFormat == null ? null : DatePattern.parse(dateFormat);
-        var file = new CsvFile(path, new Spelling(encoding, separator, headerLine, decimal, dates, zone));
-        Header header = file.header(new Names(types.keySet()));
+        var file = new CsvFile(path, new CsvSettings(encoding, separator, headerLine, decimal, dates, zone));
+        Header header = file.header(new ColumnNames(types.keySet()));
         SESSION.begin();
         try (OpenFile open = file.open(header)) {
             SESSION.execute(header.columns().stream()

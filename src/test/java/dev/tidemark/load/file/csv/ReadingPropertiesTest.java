@@ -57,8 +57,8 @@ class ReadingPropertiesTest {
                 .collect(Collectors.joining());
     }
 
-    private static Spelling spelling(Character decimal, DatePattern dates) {
-        return new Spelling(UTF_8, null, null, decimal, dates, ZoneId.of("UTC"));
+    private static CsvSettings settings(Character decimal, DatePattern dates) {
+        return new CsvSettings(UTF_8, null, null, decimal, dates, ZoneId.of("UTC"));
     }
 
     @Test
@@ -109,8 +109,8 @@ class ReadingPropertiesTest {
         for (int round = 0; round < 5000 * SCALE; round++) {
             String top = some(bits, 25);
             try {
-                Header header =
-                        Header.find(top, spelling(null, null), new Names(round % 2 == 0 ? List.of() : List.of("id")));
+                Header header = HeaderSearch.find(
+                        top, settings(null, null), new ColumnNames(round % 2 == 0 ? List.of() : List.of("id")));
                 assertThat(header.columns())
                         .as("%s", top)
                         .isNotEmpty()
@@ -155,7 +155,8 @@ class ReadingPropertiesTest {
             var format = new DecimalFormat(any(List.of("#,##0", "0")), symbols);
             format.setMinimumFractionDigits(number.scale());
             String typed = format.format(number);
-            Values values = Values.of(Column.of("v", "numeric"), spelling(symbols.getDecimalSeparator(), null));
+            ValueReader values =
+                    ValueReader.of(Column.of("v", "numeric"), settings(symbols.getDecimalSeparator(), null));
             assertThat(new BigDecimal(values.read(typed))).as(typed).isEqualTo(number);
         }
     }
@@ -168,8 +169,8 @@ class ReadingPropertiesTest {
             String format = any(formats);
             LocalDateTime time = LocalDateTime.of(1900, 1, 1, 0, 0).plusSeconds(random.nextLong(6_000_000_000L));
             String typed = DateTimeFormatter.ofPattern(format, Locale.US).format(time);
-            Values values =
-                    Values.of(Column.of("v", "timestamp without time zone"), spelling(null, DatePattern.parse(format)));
+            ValueReader values = ValueReader.of(
+                    Column.of("v", "timestamp without time zone"), settings(null, DatePattern.parse(format)));
             assertThat(LocalDateTime.parse(values.read(typed).replace(' ', 'T')))
                     .as(typed)
                     .isEqualTo(time);
@@ -187,7 +188,7 @@ class ReadingPropertiesTest {
         for (int round = 0; round < 10_000 * SCALE; round++) {
             try {
                 DatePattern dates = round % 4 == 0 ? DatePattern.parse(some(letters, 7)) : null;
-                Values.of(Column.of("v", any(types)), spelling(round % 3 == 0 ? ',' : null, dates))
+                ValueReader.of(Column.of("v", any(types)), settings(round % 3 == 0 ? ',' : null, dates))
                         .read(any(List.of("", "2025-04-03")) + some(bits, 7));
             } catch (BadValue | Misuse refusal) {
                 assertThat(refusal.getMessage()).endsWith(".");

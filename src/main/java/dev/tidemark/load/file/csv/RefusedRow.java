@@ -19,13 +19,13 @@ import org.postgresql.util.ServerErrorMessage;
  *
  * @param row counts from 1 within the COPY; 0 if the server names none, as for a foreign key
  */
-record Refusal(int row, int field, String problem) {
+record RefusedRow(int row, int field, String problem) {
     /** Bad data, a broken constraint, a syntax error within a value, a row too large, and a trigger's own refusal. */
     private static final List<String> OF_DATA = List.of("22", "23", "42601", "54000", "P0");
 
     private static final int LONGEST_PROBLEM = 500;
 
-    static Optional<Refusal> of(DatabaseFailure failure, TableName table, Header header) {
+    static Optional<RefusedRow> of(DatabaseFailure failure, TableName table, Header header) {
         ServerErrorMessage error = failure.getCause() instanceof PSQLException pg ? pg.getServerErrorMessage() : null;
         if (error == null || OF_DATA.stream().noneMatch(failure.state()::startsWith)) {
             return Optional.empty();
@@ -37,7 +37,7 @@ record Refusal(int row, int field, String problem) {
         Matcher place = Pattern.compile("(?m)^(?:COPY " + name + "|" + name + ".{0,3}COPY)\\D+(\\d{1,9})(.*)")
                 .matcher(Objects.requireNonNullElse(error.getWhere(), ""));
         if (!place.find()) {
-            return Optional.of(new Refusal(0, Faults.WHOLE_ROW, problem));
+            return Optional.of(new RefusedRow(0, FaultFinder.WHOLE_ROW, problem));
         }
         String column = error.getColumn() != null
                 ? error.getColumn()
@@ -45,9 +45,9 @@ record Refusal(int row, int field, String problem) {
                         .filter(candidate -> place.group(2).matches("(?s)[^:]* " + Pattern.quote(candidate) + " ?:.*"))
                         .max(Comparator.comparingInt(String::length))
                         .orElse(null);
-        return Optional.of(new Refusal(
+        return Optional.of(new RefusedRow(
                 Integer.parseInt(place.group(1)),
-                column == null ? Faults.WHOLE_ROW : header.names().indexOf(column),
+                column == null ? FaultFinder.WHOLE_ROW : header.names().indexOf(column),
                 problem));
     }
 }

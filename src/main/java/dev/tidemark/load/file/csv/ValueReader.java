@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL would guess, round or cut without a word.
  */
 @FunctionalInterface
-interface Values {
+interface ValueReader {
     Pattern MODIFIER = Pattern.compile("\\((\\d+)(?:,(-?\\d+))?\\)");
 
     /** The text to give PostgreSQL, or null for NULL. */
     @Nullable
     String read(String typed);
 
-    static Values of(Column column, Spelling spelling) {
+    static ValueReader of(Column column, CsvSettings settings) {
         Matcher modifier = MODIFIER.matcher(column.type());
         boolean modified = modifier.find();
         int size = modified ? Integer.parseInt(modifier.group(1)) : Integer.MAX_VALUE;
@@ -26,13 +26,13 @@ interface Values {
         return switch (column.bareType()) {
             case "text", "citext", "bpchar", "character" -> typed -> typed;
             case "character varying" -> typed -> fitting(typed, size);
-            case "smallint", "integer", "bigint" -> trimmed(new Numbers(spelling.decimal(), 0));
-            case "numeric" -> trimmed(new Numbers(spelling.decimal(), modified ? scale : Numbers.ANY_SCALE));
-            case "real", "double precision" -> trimmed(new Numbers(spelling.decimal(), Numbers.ANY_SCALE));
-            case "money" -> trimmed(new Numbers(spelling.decimal(), 2));
-            case "date" -> trimmed(new Dates(Dates.Type.DATE, 0, spelling));
-            case "timestamp without time zone" -> trimmed(new Dates(Dates.Type.LOCAL, secondDigits, spelling));
-            case "timestamp with time zone" -> trimmed(new Dates(Dates.Type.INSTANT, secondDigits, spelling));
+            case "smallint", "integer", "bigint" -> trimmed(new Numbers(settings.decimal(), 0));
+            case "numeric" -> trimmed(new Numbers(settings.decimal(), modified ? scale : Numbers.ANY_SCALE));
+            case "real", "double precision" -> trimmed(new Numbers(settings.decimal(), Numbers.ANY_SCALE));
+            case "money" -> trimmed(new Numbers(settings.decimal(), 2));
+            case "date" -> trimmed(new Dates(Dates.Type.DATE, 0, settings));
+            case "timestamp without time zone" -> trimmed(new Dates(Dates.Type.LOCAL, secondDigits, settings));
+            case "timestamp with time zone" -> trimmed(new Dates(Dates.Type.INSTANT, secondDigits, settings));
             case "time without time zone" -> trimmed(typed -> Dates.timeOfDay(typed, secondDigits));
             default ->
                 column.bareType().matches("(date|timestamp.*)\\[]|(date|ts|tstz)(multi)?range")
@@ -42,7 +42,7 @@ interface Values {
     }
 
     /** Only text has an empty value, so elsewhere {@code ""} is NULL, as programs that quote every field write it. */
-    private static Values trimmed(Values values) {
+    private static ValueReader trimmed(ValueReader values) {
         return typed -> {
             String value = typed.strip();
             return value.isEmpty() ? null : values.read(value);

@@ -1,6 +1,6 @@
 package dev.tidemark.load.file;
 
-import dev.tidemark.Failure;
+import dev.tidemark.load.DiskFailure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,20 +17,20 @@ import org.jspecify.annotations.Nullable;
  * @param modified to the microsecond, as the ledger keeps it
  * @param identity tells a file from one that replaced it, where the file system can
  */
-record Sighting(
+record FileState(
         Path path, long size, Instant modified, @Nullable Object identity) {
     /** Empty unless a regular file is there. */
-    static Optional<Sighting> of(Path path) {
+    static Optional<FileState> of(Path path) {
         try {
             BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
             Instant modified = file.lastModifiedTime().toInstant().truncatedTo(ChronoUnit.MICROS);
             return file.isRegularFile()
-                    ? Optional.of(new Sighting(path, file.size(), modified, file.fileKey()))
+                    ? Optional.of(new FileState(path, file.size(), modified, file.fileKey()))
                     : Optional.empty();
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException e) {
-            throw new Failure(path + " could not be read: " + e, e);
+            throw new DiskFailure(path + " could not be read", e);
         }
     }
 

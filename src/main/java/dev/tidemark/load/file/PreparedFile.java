@@ -22,41 +22,45 @@ import org.apache.commons.csv.CSVRecord;
  * @param name the name under which it landed
  * @param earlier what the ledger has under its run ID
  */
-record Loading(
-        Desk desk, Sighting file, String name, long runId, Optional<Entry> earlier, Header header, Target target) {
+record PreparedFile(
+        FileRun run, FileState file, String name, long runId, Optional<Entry> earlier, Header header, Target target) {
     /** Call it outside a batch: changes of the table commit on their own. */
-    static Loading prepare(Desk desk, Sighting file, String name, long runId, Optional<Entry> earlier) {
-        CsvFile csv = desk.settings().csv(file.path());
-        Header header = csv.header(desk.target().names());
-        Optional<Entry> model =
-                earlier.filter(Entry::isLoaded).or(() -> desk.ledger().before(runId));
-        desk.target().requireFit(header, model.map(Entry::columns).orElse(List.of()));
-        Target target = desk.target()
+    static PreparedFile prepare(FileRun run, FileState file, String name, long runId, Optional<Entry> earlier) {
+        CsvFile csv = run.settings().csv(file.path());
+        Header header = csv.header(run.target().names());
+        run.target()
+                .requireFit(
+                        header,
+                        () -> earlier.filter(Entry::isLoaded)
+                                .or(() -> run.ledger().before(runId))
+                                .map(Entry::columns)
+                                .orElse(List.of()));
+        Target target = run.target()
                 .prepare(
                         header,
-                        columns -> desk.run().scratch(() -> {
+                        columns -> run.load().scratch(() -> {
                             try (OpenFile open = csv.open(header)) {
-                                new FileRows(desk.run(), open, open.parse(), name, runId).tryOut(columns);
+                                new FileRows(run.load(), open, open.parse(), name, runId).tryOut(columns);
                                 return open;
                             }
                         }));
-        return new Loading(desk, file, name, runId, earlier, header, target);
+        return new PreparedFile(run, file, name, runId, earlier, header, target);
     }
 
     OpenFile open() {
-        return desk.settings().csv(file.path()).open(header);
+        return run.settings().csv(file.path()).open(header);
     }
 
     /** Writes the rows and the ledgers, inside the batch. */
     Counts write(OpenFile open, Iterator<CSVRecord> records) {
-        var rows = new FileRows(desk.run(), open, records, name, runId);
+        var rows = new FileRows(run.load(), open, records, name, runId);
         Optional<Entry> loaded = earlier.filter(Entry::isLoaded);
-        if (loaded.isEmpty() && desk.settings().runIdPattern().isPresent() && hasRows()) {
+        if (loaded.isEmpty() && run.settings().runIdPattern().isPresent() && hasRows()) {
             throw new BadFile(target.name() + " already has rows of run ID " + runId + " that came from no file.");
         }
         Counts counts = loaded.isPresent() ? rows.replace(target, loaded.get().columns()) : rows.append(target);
-        desk.ledger().recordLoaded(runId, name, file.size(), open.sha256(), header.columns());
-        Deliveries deliveries = desk.deliveries();
+        run.ledger().recordLoaded(runId, name, file.size(), open.sha256(), header.columns());
+        Deliveries deliveries = run.deliveries();
         // A new revision makes the run-ID loads downstream read the delivery again.
         if (loaded.isEmpty()
                 || counts.written() > 0
@@ -66,7 +70,7 @@ record Loading(
                         .isEmpty()) {
             deliveries.record(runId, counts.read());
         }
-        desk.run()
+        run.load()
                 .event(
                         Event.FILE_LOADED,
                         "loaded " + name + (loaded.isPresent() ? " again" : "") + " as run ID " + runId + ": "
@@ -77,6 +81,6 @@ record Loading(
     }
 
     private boolean hasRows() {
-        return desk.warehouse().test("select exists (select from " + target.sql() + " where tm_run_id = ?)", runId);
+        return run.warehouse().test("select exists (select from " + target.sql() + " where tm_run_id = ?)", runId);
     }
 }

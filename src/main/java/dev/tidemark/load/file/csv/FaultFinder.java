@@ -19,7 +19,7 @@ import org.apache.commons.csv.CSVRecord;
  * Words a fault with its line, column and value. It finds them by reading the file again, so that a good file pays
  * nothing for counting lines. Positions count characters from the header.
  */
-record Faults(CsvFile file, Header header) {
+record FaultFinder(CsvFile file, Header header) {
     /** Stands for a field where a fault is the whole row's. */
     static final int WHOLE_ROW = -1;
 

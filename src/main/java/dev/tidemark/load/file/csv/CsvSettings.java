@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone the zone of times that have no offset
  */
-public record Spelling(
+public record CsvSettings(
         Charset encoding,
         @Nullable Character separator,
         @Nullable Integer headerLine,

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Matches headings to the columns that are known: the target's, and those under {@code types}. */
-public final class Names {
+public final class ColumnNames {
     private static final int LONGEST_BYTES = 63;
     private static final Pattern MARGINS = Pattern.compile("^[\\s\\h\\p{Cf}]++|(?<![\\s\\h\\p{Cf}])[\\s\\h\\p{Cf}]++$");
     private static final Pattern OTHER = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]");
@@ -22,8 +22,8 @@ public final class Names {
     private final Map<String, String> exact;
     private final Map<String, String> loose;
 
-    public Names(Collection<String> known) {
-        exact = index(known, Names::of);
+    public ColumnNames(Collection<String> known) {
+        exact = index(known, ColumnNames::of);
         loose = index(known, name -> words(of(name)));
     }
 
