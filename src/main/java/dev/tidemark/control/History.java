@@ -24,8 +24,7 @@ public record History(Session warehouse) {
 
     private static final String EVENTS = """
             delete from tidemark.event where id in (
-                select e.id from tidemark.event e where e.at < ? and e.id not in (select id from tidemark.alert)
-                limit ? for update skip locked)
+                select id from tidemark.event where at < ? limit ? for update skip locked)
             """;
 
     /** A trigger file that its daemon has not yet moved on would be run again if its entry went. */

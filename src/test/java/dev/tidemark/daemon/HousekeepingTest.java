@@ -42,7 +42,7 @@ class HousekeepingTest extends DaemonScenario {
     }
 
     @Test
-    void anEventThatAReceiverHasYetToGetStays() {
+    void anAlertOutlastsItsEvent() {
         configure("jobs:\n  nightly: {steps: [" + GATE + "]}\n");
         tidemark("run", "nightly");
         tidemark("run", "nightly");
@@ -54,7 +54,8 @@ class HousekeepingTest extends DaemonScenario {
 
         daemon();
 
-        awaitRows("select id from tidemark.events", "2");
+        awaitRows("select id from tidemark.events");
+        assertThat(warehouse.rows("select id, name from tidemark.alert")).containsExactly("2|run.succeeded");
     }
 
     @Test
