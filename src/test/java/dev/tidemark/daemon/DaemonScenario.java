@@ -4,10 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.Db;
 import dev.tidemark.testing.Scenario;
-import java.time.Duration;
 import java.util.List;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Stories of a daemon. Their jobs leave notes in the warehouse, and can be held at a gate. */
@@ -34,13 +31,6 @@ public abstract class DaemonScenario extends Scenario {
                 "select count(*) from pg_locks l join pg_database d on d.oid = l.database"
                         + " where datname = current_database() and objid = 7 and not granted",
                 String.valueOf(runs));
-    }
-
-    protected static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await()
-                .pollInterval(Duration.ofMillis(50))
-                .atMost(Duration.ofSeconds(60))
-                .untilAsserted(assertion);
     }
 
     protected void awaitRows(String query, String... rows) {

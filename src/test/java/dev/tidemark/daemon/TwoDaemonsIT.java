@@ -3,6 +3,8 @@ package dev.tidemark.daemon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidemark.testing.Db;
+import dev.tidemark.testing.Launcher;
+import dev.tidemark.testing.Launcher.Started;
 import dev.tidemark.testing.TestServer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class TwoDaemonsIT extends DaemonScenario {
     private static final TestServer OWN = TestServer.start();
 
-    private final List<DaemonProcess> processes = new ArrayList<>();
+    private final List<Started> processes = new ArrayList<>();
 
     @Override
     protected TestServer server() {
@@ -24,8 +26,11 @@ class TwoDaemonsIT extends DaemonScenario {
     }
 
     @AfterEach
-    void killAll() {
-        processes.forEach(DaemonProcess::close);
+    void killAll() throws IOException {
+        for (Started daemon : processes) {
+            daemon.kill();
+            daemon.close();
+        }
     }
 
     @AfterAll
@@ -33,18 +38,18 @@ class TwoDaemonsIT extends DaemonScenario {
         OWN.close();
     }
 
-    private DaemonProcess launch() throws IOException {
-        DaemonProcess daemon = DaemonProcess.start(home);
+    private Started launch() throws IOException {
+        Started daemon = Launcher.daemon(home);
         processes.add(daemon);
         return daemon;
     }
 
-    private static void awaitServing(DaemonProcess daemon) {
-        eventually(() -> assertThat(daemon.said()).contains("The daemon is serving"));
+    private static void awaitServing(Started daemon) throws IOException {
+        daemon.awaitSaying("The daemon is serving");
     }
 
     /** The daemon whose run is held between its two notes. */
-    private DaemonProcess holder() {
+    private Started holder() {
         awaitAtGate(1);
         String process = warehouse.value("select process from tidemark.runs where state = 'running'");
         return processes.stream()
@@ -63,31 +68,31 @@ class TwoDaemonsIT extends DaemonScenario {
     void eachTickRunsOnceThroughKillsAndRestartsOfTheWarehouse() throws Exception {
         configure("jobs:\n  beat: {schedule: '* * * * * ?', steps: [%s, %s, %s]}\n"
                 .formatted(note("in"), GATE, note("out")));
-        DaemonProcess first = launch();
+        Started first = launch();
         awaitServing(launch());
         awaitServing(first);
         awaitMoreTicks();
 
         Db gate = holdGate();
-        holder().close();
+        holder().kill();
         gate.close();
         awaitMoreTicks();
 
         holdGate();
-        DaemonProcess survivor = holder();
+        Started survivor = holder();
         server.crash();
         warehouse.close();
-        DaemonProcess late = launch();
+        Started late = launch();
         awaitServing(late);
         server.restart();
         awaitMoreTicks();
-        for (DaemonProcess daemon : List.of(survivor, late)) {
+        for (Started daemon : List.of(survivor, late)) {
             eventually(
                     () -> assertThat(daemon.said()).contains("The daemon keeps trying", "The daemon is working again"));
         }
 
         gate = holdGate();
-        DaemonProcess stopped = holder();
+        Started stopped = holder();
         stopped.process().destroy();
         assertThat(stopped.process().waitFor(30, TimeUnit.SECONDS)).isTrue();
         assertThat(stopped.said()).contains("was interrupted").endsWith("The daemon has stopped.\n");
@@ -95,7 +100,7 @@ class TwoDaemonsIT extends DaemonScenario {
         awaitMoreTicks();
 
         gate = holdGate();
-        holder().close();
+        holder().kill();
         gate.close();
         launch();
         awaitMoreTicks();
@@ -107,6 +112,8 @@ class TwoDaemonsIT extends DaemonScenario {
         assertThat(warehouse.rows("select state, count(*) from tidemark.runs group by 1 order by 1"))
                 .containsExactly("interrupted|4", "succeeded|" + ticks);
         String password = warehouse.url().replaceFirst(".*password=", "");
-        processes.forEach(daemon -> assertThat(daemon.said()).doesNotContain(password, "\tat ", "WARN"));
+        for (Started daemon : processes) {
+            assertThat(daemon.said()).doesNotContain(password, "\tat ", "WARN");
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.tidemark.notify;
 import dev.tidemark.testing.Db;
 import dev.tidemark.testing.Scenario;
 import java.time.Duration;
-import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
 /** A warehouse with a load that works, two that fail, and a job that runs all three. */
@@ -29,8 +28,8 @@ abstract class AlertScenario extends Scenario {
     }
 
     /** Waits with the daemon's clock running fast, so that no postponement has to pass in earnest. */
-    void eventually(ThrowingRunnable assertion) {
-        Awaitility.await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
+    void asTimeFlies(ThrowingRunnable assertion) {
+        eventually(() -> {
             clock.advance(Duration.ofSeconds(20));
             assertion.run();
         });

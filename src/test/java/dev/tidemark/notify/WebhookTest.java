@@ -145,7 +145,7 @@ class WebhookTest extends AlertScenario {
 
         hook.answer = body -> 200;
         daemon();
-        eventually(() -> assertThat(hook.got("load")).containsExactly("gone", "lost"));
+        asTimeFlies(() -> assertThat(hook.got("load")).containsExactly("gone", "lost"));
     }
 
     @Test
@@ -157,11 +157,11 @@ class WebhookTest extends AlertScenario {
         Db undone = warehouse.session().execute("begin");
         log(undone, "never");
         log(warehouse, "second");
-        eventually(() -> assertThat(hook.got("message")).containsExactly("second"));
+        asTimeFlies(() -> assertThat(hook.got("message")).containsExactly("second"));
 
         undone.execute("rollback");
         slow.execute("commit");
-        eventually(() -> assertThat(waiting()).isZero());
+        asTimeFlies(() -> assertThat(waiting()).isZero());
         assertThat(hook.got("message")).containsExactly("second", "first");
     }
 
@@ -172,10 +172,10 @@ class WebhookTest extends AlertScenario {
         daemon();
         List<String> messages = IntStream.range(0, 60).mapToObj(String::valueOf).toList();
         messages.subList(0, 50).forEach(message -> log(warehouse, message));
-        eventually(() -> assertThat(waiting()).isZero());
+        asTimeFlies(() -> assertThat(waiting()).isZero());
         one.stop();
         messages.subList(50, 60).forEach(message -> log(warehouse, message));
-        eventually(() -> assertThat(waiting()).isZero());
+        asTimeFlies(() -> assertThat(waiting()).isZero());
         assertThat(hook.got("message")).isEqualTo(messages);
     }
 
@@ -186,16 +186,16 @@ class WebhookTest extends AlertScenario {
         hook.answer = body -> released.join();
         Running daemon = daemon();
         log(warehouse, "first");
-        eventually(() -> assertThat(hook.tried).isNotEmpty());
+        asTimeFlies(() -> assertThat(hook.tried).isNotEmpty());
 
         tidemark("run", "items");
-        eventually(() -> assertThat(other.got("name")).containsExactly("check.failed", "run.succeeded"));
+        asTimeFlies(() -> assertThat(other.got("name")).containsExactly("check.failed", "run.succeeded"));
         assertThat(hook.taken).isEmpty();
 
         released.complete(503);
         daemon.awaitSaying("notify 1 (webhook): it");
         hook.answer = body -> 200;
-        eventually(() -> assertThat(hook.got("name")).containsExactly("check.failed", "run.succeeded"));
+        asTimeFlies(() -> assertThat(hook.got("name")).containsExactly("check.failed", "run.succeeded"));
     }
 
     @Test
@@ -228,12 +228,12 @@ class WebhookTest extends AlertScenario {
 
         hook.answer = body -> 503;
         source.execute("select pg_terminate_backend(pid) from pg_stat_activity where datname = '" + name + "'");
-        eventually(() -> assertThat(daemon.said().toString()).contains("was not told of the lost warehouse"));
+        asTimeFlies(() -> assertThat(daemon.said().toString()).contains("was not told of the lost warehouse"));
         hook.answer = body -> 200;
-        eventually(() -> assertThat(hook.taken).hasSize(2));
+        asTimeFlies(() -> assertThat(hook.taken).hasSize(2));
 
         source.execute("alter database " + name + " allow_connections true");
-        eventually(() -> assertThat(daemon.said().toString()).contains("The daemon is working again."));
+        asTimeFlies(() -> assertThat(daemon.said().toString()).contains("The daemon is working again."));
         assertThat(hook.taken).hasSize(2);
         assertThat(other.tried).isEmpty();
     }

@@ -21,6 +21,13 @@ public record Launcher(Path script, Path folder, Map<String, String> environment
         return new Launcher(Path.of("bin/tidemark").toAbsolutePath(), folder, Map.of());
     }
 
+    /** Starts the checkout's daemon on {@code tidemark.yaml} in that folder, without the compiler that a test never repays. */
+    public static Started daemon(Path home) throws IOException {
+        return ofCheckout(home)
+                .with("TIDEMARK_JAVA_OPTS", "-XX:TieredStopAtLevel=1")
+                .start("daemon", "--config", "tidemark.yaml");
+    }
+
     /** Unpacks the release archive that this build made, and starts in its folder. */
     public static Launcher ofArchive(Path into) throws IOException, InterruptedException {
         Files.createDirectories(into);
@@ -68,10 +75,19 @@ public record Launcher(Path script, Path folder, Map<String, String> environment
             return new Result(process.exitValue(), Files.readString(out), Files.readString(err));
         }
 
+        /** All that it has printed so far. */
+        public String said() throws IOException {
+            return Files.readString(out) + Files.readString(err);
+        }
+
         public void awaitSaying(String text) throws IOException {
-            await().atMost(PATIENCE)
-                    .until(() -> !process.isAlive() || Files.readString(err).contains(text));
-            assertThat(Files.readString(err)).contains(text);
+            await().atMost(PATIENCE).until(() -> !process.isAlive() || said().contains(text));
+            assertThat(said()).contains(text);
+        }
+
+        /** {@code kill -9}. */
+        public void kill() {
+            process.destroyForcibly().onExit().join();
         }
 
         @Override

@@ -22,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.awaitility.Awaitility;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 
 /**
@@ -143,6 +144,13 @@ public abstract class Scenario {
                         Main.parts(), home, variables, clock, new PrintWriter(out), new PrintWriter(err), false),
                 arguments);
         return new Result(exit, out.toString(), err.toString());
+    }
+
+    public static void eventually(ThrowingRunnable assertion) {
+        Awaitility.await()
+                .pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofSeconds(60))
+                .untilAsserted(assertion);
     }
 
     /** The messages of the events of that name, oldest first. */

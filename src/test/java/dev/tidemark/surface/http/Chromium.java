@@ -2,6 +2,7 @@ package dev.tidemark.surface.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tidemark.testing.Scenario;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -58,7 +59,7 @@ final class Chromium implements AutoCloseable {
     /** Apart from the constructor, so that the process is ended even if this fails. */
     void attach(Path profile) throws IOException {
         Path portFile = profile.resolve("DevToolsActivePort");
-        PageScenario.eventually(() -> Assertions.assertThat(portFile).content().contains("/devtools/"));
+        Scenario.eventually(() -> Assertions.assertThat(portFile).content().contains("/devtools/"));
         List<String> place = Files.readAllLines(portFile);
         socket = HttpClient.newHttpClient()
                 .newWebSocketBuilder()
@@ -98,7 +99,7 @@ final class Chromium implements AutoCloseable {
     }
 
     void awaitPage(URI page) {
-        PageScenario.eventually(() -> Assertions.assertThat(evaluate("location + ' ' + document.readyState"))
+        Scenario.eventually(() -> Assertions.assertThat(evaluate("location + ' ' + document.readyState"))
                 .isEqualTo(page + " complete"));
     }
 

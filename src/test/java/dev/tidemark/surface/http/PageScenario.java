@@ -8,12 +8,9 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.commons.text.StringEscapeUtils;
-import org.awaitility.Awaitility;
-import org.awaitility.core.ThrowingRunnable;
 
 /** A daemon that serves its page on a free port of this machine. */
 abstract class PageScenario extends Scenario {
@@ -102,9 +99,5 @@ abstract class PageScenario extends Scenario {
                 .results()
                 .map(match -> StringEscapeUtils.unescapeHtml4(match.group(1)))
                 .toList();
-    }
-
-    static void eventually(ThrowingRunnable assertion) {
-        Awaitility.await().atMost(Duration.ofSeconds(60)).untilAsserted(assertion);
     }
 }

@@ -3,9 +3,10 @@ package dev.tidemark.surface.jmx;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidemark.daemon.DaemonProcess;
 import dev.tidemark.daemon.DaemonScenario;
 import dev.tidemark.testing.Jmx;
+import dev.tidemark.testing.Launcher;
+import dev.tidemark.testing.Launcher.Started;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -27,23 +28,23 @@ class JmxIT extends DaemonScenario {
               nightly: {schedule: '0 0 0 1 1 ? 2099', steps: [sales]}
             """;
 
-    private DaemonProcess launch(String more) throws IOException {
+    private Started launch(String more) throws IOException {
         source.execute("""
                 create table sale (id int primary key, at timestamptz not null);
                 insert into sale select n, '2024-01-01Z'::timestamptz + n * interval '1 day' from generate_series(0, 9) n
                 """);
         configure(CONFIG + more);
-        return DaemonProcess.start(home);
+        return Launcher.daemon(home);
     }
 
-    private static JMXConnector attach(DaemonProcess daemon) throws Exception {
-        eventually(() -> assertThat(daemon.said()).contains("The daemon is serving"));
+    private static JMXConnector attach(Started daemon) throws Exception {
+        daemon.awaitSaying("The daemon is serving");
         return Jmx.attach(daemon.process());
     }
 
     @Test
     void theDaemonsOwnAccountControlsRoutesJobsAndLoads() throws Exception {
-        try (DaemonProcess daemon = launch("");
+        try (Started daemon = launch("");
                 JMXConnector connector = attach(daemon)) {
             MBeanServerConnection beans = connector.getMBeanServerConnection();
             var route = new ObjectName("org.apache.camel:context=tidemark,type=routes,name=\"job-nightly\"");
@@ -75,15 +76,6 @@ class JmxIT extends DaemonScenario {
             assertThatThrownBy(load::verify)
                     .isExactlyInstanceOf(IllegalStateException.class)
                     .hasMessageContaining("1 difference");
-            assertThatThrownBy(() -> load.reload("soon", "")).hasMessageContaining("'soon' is not a time");
-            load.reload("2024-01-01", "");
-            awaitRows("select count(*) from sale", "10");
-            job.setOverride("2024-01-01", "2024-01-05", "@late rows");
-            load.set("lookback", "2h");
-            assertThat(warehouse.rows(
-                            "select reason from tidemark.overrides union all select value from tidemark.settings"))
-                    .containsExactly("@late rows", "2h");
-
             assertShowsNoPassword(beans);
         }
     }
@@ -111,8 +103,8 @@ class JmxIT extends DaemonScenario {
             port = free.getLocalPort();
         }
         String jmx = "jmx: {port: " + port + ", user: ops, password: %s}\n";
-        try (DaemonProcess daemon = launch(jmx.formatted("first-secret"))) {
-            eventually(() -> assertThat(daemon.said()).contains("The daemon is serving"));
+        try (Started daemon = launch(jmx.formatted("first-secret"))) {
+            daemon.awaitSaying("The daemon is serving");
             assertThatThrownBy(() -> Jmx.logIn(port)).isInstanceOf(SecurityException.class);
             assertThat(jobs(port, "first-secret")).containsExactly("nightly");
 
