@@ -5,6 +5,7 @@
 #                                               +-- files (triggers.yaml), `then`, and `run` through JMX
 #
 # Every daemon has all these routes. They agree through the warehouse alone: see control/queue.sql.
+# DaemonRoutes binds the beans that they name, and starts those with `autoStartup: false` once the jobs have routes.
 
 # One route for each cron expression of a job. Quartz keeps nothing: its store is in memory.
 - routeTemplate:
@@ -36,6 +37,7 @@
                     # The tick stays owed, and the sweep brings it again.
                     - bean: {ref: faults, method: "handleException(${exception})"}
 
+# Offers each entry whose turn it is to this daemon, which passes on another agent's job, or when its hands are full.
 - route:
     id: queue
     autoStartup: false
@@ -59,10 +61,15 @@
         - doTry:
             steps:
               - filter:
+                  # Begins the run and links the entry to it, unless another daemon was quicker.
                   simple: "${body.claim}"
                   steps:
-                    # Sends the run to direct:run. Then closes the entry, and queues the job that `then` names.
-                    - process: {ref: serve}
+                    # Through direct:run (job.yaml), exactly as from the command line.
+                    - setVariable:
+                        name: report
+                        method: {ref: engine, method: "serve(${body.claimed})"}
+                    # Closes the entry, and after a good run queues the job that `then` names.
+                    - bean: {ref: turns, method: "finish(${body}, ${variable.report})"}
             doCatch:
               - exception: [java.lang.Throwable]
                 steps:
@@ -71,6 +78,7 @@
               steps:
                 - bean: {ref: turns, method: end}
 
+# Brings this daemon in line with the configuration file, the warehouse and the clock.
 - route:
     id: sweep
     autoStartup: false
@@ -78,17 +86,25 @@
       uri: timer:sweep
       parameters: {delay: 0, period: 500, exceptionHandler: "#faults"}
       steps:
+        # Puts an edit of the file in force, and adds or removes the routes that are made from templates.
         - bean: {ref: jobRoutes, method: followConfiguration}
+        # Gives each new or edited schedule its first tick in tidemark.schedule.
         - bean: {ref: ticks, method: declare}
+        # Stops or starts job-<job>, wherever the job was paused or resumed.
         - bean: {ref: jobRoutes, method: followPauses}
+        # The ticks that Quartz did not deliver: no daemon ran, the warehouse was down, or the clocks skipped the time.
         - split:
             method: {ref: ticks, method: owed}
             steps:
               - toD: {uri: "direct:job-${body}?block=false&failIfNoConsumers=false"}
+        # Cuts short this daemon's runs that have lost their lock, so that whoever resumes them need not wait.
         - bean: {ref: turns, method: abandonLost}
+        # Logs load.stale.
         - bean: {ref: staleness, method: check}
+        # /health is good for as long as sweeps get this far.
         - bean: {ref: daemon, method: swept}
 
+# Deletes the runs and events that are older than keep_history.
 - route:
     id: prune
     autoStartup: false

@@ -20,6 +20,9 @@ public record Config(Path file, Path home, ZoneId zone, Map<String, String> prop
     public static final Key<Map<String, String>> PROPERTIES = new Key<>(
             "properties", Shape.mapOf(Shape.TEXT), "Named values. `:#name` in any SQL acts as a quoted literal.");
 
+    /** Where commands look for the file, below the current folder. */
+    public static final Path DEFAULT_FILE = Path.of("config", "tidemark.yaml");
+
     public static final ZoneId UTC = ZoneId.ofOffset("UTC", ZoneOffset.UTC);
 
     private static final String NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,62}";

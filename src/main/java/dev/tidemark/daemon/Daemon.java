@@ -1,19 +1,25 @@
 package dev.tidemark.daemon;
 
+import dev.tidemark.Misuse;
+import dev.tidemark.control.RunQueue;
 import dev.tidemark.database.Databases;
 import dev.tidemark.job.Faults;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
+import dev.tidemark.load.Load;
+import dev.tidemark.load.LoadStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the parts of a daemon and its services share: the configuration in force, and whether all is well. */
 public final class Daemon implements AutoCloseable {
     private final Optional<String> agent;
     private final Pool pool = new Pool(this::setup);
     private final Health health = new Health(this::log);
+    private final Glances glances = new Glances(this);
 
     /** Of every configuration so far: a run or a request may still be using the private server through an old one. */
     private final List<Databases> databases = new ArrayList<>();
@@ -51,6 +57,17 @@ public final class Daemon implements AutoCloseable {
     /** Why the daemon cannot do its work just now; nothing when it is healthy. It answers at once. */
     public Optional<String> trouble() {
         return health.trouble();
+    }
+
+    /** Where a load stands, or that this is unknown if finding out takes long. */
+    public LoadStatus status(Load load) {
+        return glances.at(load);
+    }
+
+    /** Queues a run or a reload for whichever daemon is free. A {@link Misuse} says why there can be none. */
+    public void queue(RunQueue.Order order, String trigger, @Nullable String file) {
+        Turn.request(setup, order);
+        pool.use(warehouse -> new RunQueue(warehouse).add(order, trigger, file, now()));
     }
 
     /** Whether this daemon may run the job or load of that name. */

@@ -80,10 +80,7 @@ public record TriggerFolder(Daemon daemon) {
                 return;
             }
             try {
-                RunQueue.Order order =
-                        TriggerFile.read(file, subject, setup.config().zone());
-                Turn.request(setup, order);
-                queue.add(order, RunQueue.FILE, taken.getName(), daemon.now());
+                daemon.queue(TriggerFile.read(file, subject, setup.config().zone()), RunQueue.FILE, taken.getName());
             } catch (Misuse fault) {
                 String error = String.valueOf(fault.getMessage()).replace(file.toString(), name);
                 answer(queue, file, new Outcome(null, error, 0, 0, 0));

@@ -13,7 +13,6 @@ import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One daemon's go at one entry of the run queue: the body of the exchange in the route {@code turn}. */
@@ -35,7 +34,7 @@ public final class Turn {
     }
 
     /** The request for an order, or a {@link Misuse} that says why there can be none. */
-    public static Request request(Setup setup, RunQueue.Order order) {
+    static Request request(Setup setup, RunQueue.Order order) {
         return order.from()
                 .map(from -> Reloads.of(setup, order.name(), from, order.before()))
                 .orElseGet(() -> Request.run(setup, order.name()));
@@ -85,7 +84,7 @@ public final class Turn {
             begun.failed(new Failure("the run lost its daemon or its connection " + entry.takeovers()
                     + " times, so no daemon takes it up again. When that is mended: tidemark run " + name
                     + " --resume"));
-            finish(begun, Run::finish);
+            finish(begun.finish());
             return false;
         }
         setup.console()
@@ -105,13 +104,13 @@ public final class Turn {
         return Optional.ofNullable(run);
     }
 
-    /** Has the claimed run done, and closes the entry. That of an interrupted run stays open for whoever comes next. */
-    public void serve(Function<Run, RunReport> engine) {
-        finish(run().orElseThrow(), engine);
+    /** The run that {@link #claim} began. */
+    public Run claimed() {
+        return run().orElseThrow();
     }
 
-    private void finish(Run begun, Function<Run, RunReport> engine) {
-        RunReport report = engine.apply(begun);
+    /** Closes the entry, and queues the job that follows. That of an interrupted run stays open for whoever comes next. */
+    void finish(RunReport report) {
         String took = Words.span(Duration.ofMillis(Math.round(report.seconds() * 1000)));
         String subject = name + ": run " + report.id();
         if (report.state().equals("interrupted")) {
@@ -122,7 +121,7 @@ public final class Turn {
         setup.console()
                 .line(subject + " " + report.state() + " in " + took + "."
                         + (report.succeeded() ? "" : "\n" + report.error()));
-        close(new RunQueue(begun.control()));
+        close(new RunQueue(claimed().control()));
     }
 
     private void close(RunQueue queue) {

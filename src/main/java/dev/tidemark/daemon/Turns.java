@@ -2,6 +2,7 @@ package dev.tidemark.daemon;
 
 import dev.tidemark.control.Runs;
 import dev.tidemark.job.Run;
+import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
 import java.time.Duration;
 import java.util.HashMap;
@@ -33,6 +34,10 @@ public final class Turns {
         var turn = new Turn(setup, id, name);
         underWay.put(name, turn);
         return turn;
+    }
+
+    public void finish(Turn turn, RunReport report) {
+        turn.finish(report);
     }
 
     public void end(Turn turn) {

@@ -84,9 +84,7 @@ public final class Watches {
         for (Watch watch : surprisedBy(file.toPath())) {
             Set<String> waiting =
                     watch.load().waiting().stream().flatMap(Watches::stamp).collect(Collectors.toSet());
-            daemon.pool()
-                    .use(warehouse -> new RunQueue(warehouse)
-                            .add(RunQueue.Order.run(watch.job()), RunQueue.WATCH, null, daemon.now()));
+            daemon.queue(RunQueue.Order.run(watch.job()), RunQueue.WATCH, null);
             seen.put(watch.name(), waiting);
         }
     }

@@ -1,10 +1,12 @@
 package dev.tidemark.job;
 
+import dev.tidemark.Failure;
 import dev.tidemark.control.Settings;
 import dev.tidemark.database.Connections;
 import dev.tidemark.database.Session;
 import dev.tidemark.load.Load;
 import dev.tidemark.load.LoadRun;
+import dev.tidemark.load.LoadStatus;
 import dev.tidemark.load.RunContext;
 import java.time.LocalDate;
 import java.util.List;
@@ -41,6 +43,15 @@ public final class Inspector implements AutoCloseable {
             return run.scratch(() -> question.apply(run));
         } finally {
             run.end(true);
+        }
+    }
+
+    /** One load that cannot be looked at must not hide the others, so its fault becomes its status. */
+    public LoadStatus status(Load load) {
+        try {
+            return look(load, load::status);
+        } catch (Failure failure) {
+            return Overview.unknown(String.valueOf(failure.getMessage()));
         }
     }
 

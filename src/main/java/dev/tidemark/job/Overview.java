@@ -1,6 +1,5 @@
 package dev.tidemark.job;
 
-import dev.tidemark.Failure;
 import dev.tidemark.control.Lapses;
 import dev.tidemark.control.Overrides;
 import dev.tidemark.control.RunQueue;
@@ -9,10 +8,12 @@ import dev.tidemark.database.Session;
 import dev.tidemark.load.Load;
 import dev.tidemark.load.LoadStatus;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,10 +58,14 @@ public record Overview(
             String waiting,
             @Nullable String incomplete,
             List<String> notes,
-            Map<String, Object> figures) {}
+            Map<String, Object> figures) {
+        /** If not, its backlog and whether it is incomplete are unknown too, and its notes say why. */
+        public boolean wasInspected() {
+            return !position.equals(UNKNOWN);
+        }
+    }
 
-    /** The position of a load whose kind could not look at it. Its notes say why. */
-    public static final String UNKNOWN = "unknown";
+    private static final String UNKNOWN = "unknown";
 
     // Given = in place of BETWEEN, the planner may walk the primary key, through every later run of every other job.
     private static final String LAST_RUNS = """
@@ -78,19 +83,17 @@ public record Overview(
                 order by verb desc, id desc limit 1) s
             """;
 
-    public static Overview read(Setup setup, Session warehouse) {
-        return read(
-                setup,
-                warehouse,
-                List.copyOf(setup.jobs().values()),
-                List.copyOf(setup.loads().values()));
-    }
-
-    public static Overview read(Setup setup, Session warehouse, List<Job> jobs, List<Load> loads) {
-        Map<String, Last> runs =
-                last(warehouse, LAST_RUNS, jobs.stream().map(Job::name).toList());
-        Map<String, Last> steps =
-                last(warehouse, LAST_STEPS, loads.stream().map(Load::name).toList());
+    /** Of those jobs and loads. {@code statuses} asks a load's kind, as {@link Inspector#status} does. */
+    public static Overview read(
+            Setup setup,
+            Session warehouse,
+            Collection<Job> jobs,
+            Collection<Load> loads,
+            Function<Load, LoadStatus> statuses) {
+        List<String> jobNames = jobs.stream().map(Job::name).toList();
+        List<String> loadNames = loads.stream().map(Load::name).toList();
+        Map<String, Last> runs = last(warehouse, LAST_RUNS, jobNames);
+        Map<String, Last> steps = last(warehouse, LAST_STEPS, loadNames);
         Map<String, Instant> fresh = warehouse
                 .list(
                         "select load, succeeded_at from tidemark.freshness",
@@ -102,32 +105,22 @@ public record Overview(
         Map<String, Schedules.Declared> declared = schedules.declared();
         Map<String, Lapses.Lapse> lapses = new Lapses(warehouse).read();
         Instant now = setup.clock().instant();
-        try (var inspector = new Inspector(setup, warehouse)) {
-            return new Overview(
-                    jobs.stream()
-                            .map(job -> view(
-                                    job,
-                                    runs.get(job.name()),
-                                    paused.contains(job.name()),
-                                    declared.get(job.name()),
-                                    now))
-                            .toList(),
-                    loads.stream()
-                            .map(load -> view(
-                                    load,
-                                    status(inspector, load),
-                                    steps.get(load.name()),
-                                    fresh.get(load.name()),
-                                    lapses.get(load.name()),
-                                    now))
-                            .toList(),
-                    new Overrides(warehouse).list(null, true),
-                    new RunQueue(warehouse)
-                            .waiting(Stream.concat(
-                                            jobs.stream().map(Job::name),
-                                            loads.stream().map(Load::name))
-                                    .toList()));
-        }
+        List<JobView> jobViews = jobs.stream()
+                .map(job -> view(job, runs.get(job.name()), paused.contains(job.name()), declared.get(job.name()), now))
+                .toList();
+        List<LoadView> loadViews = loads.stream()
+                .map(load -> view(
+                        load,
+                        statuses.apply(load),
+                        steps.get(load.name()),
+                        fresh.get(load.name()),
+                        lapses.get(load.name()),
+                        now))
+                .toList();
+        List<String> names =
+                Stream.concat(jobNames.stream(), loadNames.stream()).toList();
+        return new Overview(
+                jobViews, loadViews, new Overrides(warehouse).list(null, true), new RunQueue(warehouse).waiting(names));
     }
 
     private static Map<String, Last> last(Session warehouse, String sql, List<String> names) {
@@ -148,14 +141,9 @@ public record Overview(
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    /** One load's source being down must not hide the others. */
-    private static LoadStatus status(Inspector inspector, Load load) {
-        try {
-            return inspector.look(load, load::status);
-        } catch (Failure failure) {
-            return new LoadStatus(
-                    UNKNOWN, 0, "", Optional.empty(), List.of(String.valueOf(failure.getMessage())), Map.of());
-        }
+    /** The status of a load that could not be looked at. */
+    public static LoadStatus unknown(String why) {
+        return new LoadStatus(UNKNOWN, 0, "", Optional.empty(), List.of(why), Map.of());
     }
 
     private static JobView view(

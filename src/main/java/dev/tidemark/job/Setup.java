@@ -22,14 +22,10 @@ import dev.tidemark.notify.Receiver;
 import dev.tidemark.notify.Receivers;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -41,7 +37,6 @@ public record Setup(
         Map<String, Load> loads,
         Map<String, Job> jobs,
         DaemonSettings daemon,
-        Optional<HttpSettings> http,
         List<Receiver> receivers,
         Clock clock,
         Console console)
@@ -85,9 +80,7 @@ public record Setup(
             Config config = Config.read(file, KEYS, faults);
             var databases = new Databases(config, parts.dialects(), faults);
             Map<String, Load> loads = new LoadReader(config, databases, parts.kinds(), faults).read();
-            Map<String, Job> jobs = readJobs(config, loads, faults);
-            Optional<HttpSettings> http =
-                    faults.read(() -> HttpSettings.read(config)).flatMap(settings -> settings);
+            Map<String, Job> jobs = new JobReader(config, loads, faults).read();
             List<Receiver> receivers = faults.read(() -> Receivers.read(
                             config,
                             config.named(JOBS).keySet(),
@@ -99,8 +92,7 @@ public record Setup(
                     parts.kinds().stream().collect(Collectors.toMap(Kind::name, kind -> kind)),
                     loads,
                     jobs,
-                    DaemonSettings.read(config),
-                    http,
+                    DaemonSettings.read(config, faults),
                     receivers,
                     clock,
                     console);
@@ -110,27 +102,6 @@ public record Setup(
     /** All the keys of a load of that kind. */
     public static List<Key<?>> keysOf(Kind kind) {
         return Stream.concat(Definition.KEYS.stream(), kind.keys().stream()).toList();
-    }
-
-    private static Map<String, Job> readJobs(Config config, Map<String, Load> loads, ConfigFault.Collector faults) {
-        Map<String, Value.Entry> entries = config.named(JOBS);
-        Map<String, Job> jobs = new LinkedHashMap<>();
-        entries.forEach((name, entry) -> faults.attempt(() -> {
-            if (loads.containsKey(name)) {
-                throw entry.key().fault("a load is named " + name + " too. Commands could not tell them apart.");
-            }
-            var section = entry.value().section(Job.KEYS, faults);
-            jobs.put(name, section.read(() -> Job.read(name, section, config, loads, entries.keySet()), faults));
-            Set<String> passed = new HashSet<>();
-            for (Job job = jobs.get(name);
-                    job != null;
-                    job = job.then().map(jobs::get).orElse(null)) {
-                if (!passed.add(job.name())) {
-                    throw section.fault(Job.THEN, "'then' leads in a circle back to " + job.name() + ".");
-                }
-            }
-        }));
-        return Collections.unmodifiableMap(jobs);
     }
 
     public Load load(String name) {
@@ -157,15 +128,28 @@ public record Setup(
     public Job job(String name) {
         Load load = loads.get(name);
         if (load != null) {
-            String running = jobs.values().stream()
-                    .filter(job -> job.loads().contains(load))
-                    .map(Job::name)
-                    .collect(Collectors.joining(", "));
+            String running = jobsOf(load).stream().map(Job::name).collect(Collectors.joining(", "));
             throw new Misuse(name + " is a load, and this needs a job. "
                     + (running.isEmpty() ? "No job runs it." : "It is a step of " + running + "."));
         }
         return Optional.ofNullable(jobs.get(name))
                 .orElseThrow(() -> new Misuse(Words.unknown("job", name, jobs.keySet())));
+    }
+
+    /** The jobs that have the load as a step. */
+    public List<Job> jobsOf(Load load) {
+        return jobs.values().stream().filter(job -> job.loads().contains(load)).toList();
+    }
+
+    /** The name, and after it those of the jobs that {@code then} strings to it. */
+    public List<String> chain(String name) {
+        return Stream.iterate(
+                        name,
+                        Objects::nonNull,
+                        earlier -> Optional.ofNullable(jobs.get(earlier))
+                                .flatMap(Job::then)
+                                .orElse(null))
+                .toList();
     }
 
     /** Whether a job or a load has that name. */

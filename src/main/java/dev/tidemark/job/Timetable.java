@@ -5,9 +5,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The days on which the schedules run a load. */
 record Timetable(Setup setup) {
@@ -21,11 +19,8 @@ record Timetable(Setup setup) {
     }
 
     private boolean leadsTo(Job first, Load load) {
-        return Stream.iterate(
-                        first,
-                        Objects::nonNull,
-                        job -> job.then().map(setup::job).orElse(null))
-                .anyMatch(job -> job.loads().contains(load));
+        return setup.chain(first.name()).stream()
+                .anyMatch(job -> setup.loadsOf(job).contains(load));
     }
 
     private static boolean ticksOn(Schedule schedule, LocalDate day) {

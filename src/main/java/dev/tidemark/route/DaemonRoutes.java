@@ -8,7 +8,6 @@ import dev.tidemark.daemon.Service;
 import dev.tidemark.daemon.Staleness;
 import dev.tidemark.daemon.Ticks;
 import dev.tidemark.daemon.TriggerFolder;
-import dev.tidemark.daemon.Turn;
 import dev.tidemark.daemon.Turns;
 import dev.tidemark.daemon.Watches;
 import dev.tidemark.job.Faults;
@@ -23,16 +22,13 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Exchange;
 import org.apache.camel.ManagementMBeansLevel;
 import org.apache.camel.Processor;
 import org.apache.camel.component.file.GenericFileFilter;
 import org.apache.camel.component.quartz.QuartzComponent;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
-import org.apache.camel.spi.ExceptionHandler;
 import org.apache.camel.spi.Registry;
-import org.jspecify.annotations.Nullable;
 
 /** A daemon at work: Camel Main with the routes of {@code routes/daemon.yaml}, and the services around it. */
 public final class DaemonRoutes implements AutoCloseable {
@@ -110,8 +106,7 @@ public final class DaemonRoutes implements AutoCloseable {
         beans.bind("ticks", new Ticks(daemon));
         beans.bind("turns", turns);
         beans.bind("turnThreads", turnThreads);
-        beans.bind("serve", (Processor)
-                exchange -> exchange.getMessage().getMandatoryBody(Turn.class).serve(engine::serve));
+        beans.bind("engine", engine);
         beans.bind("jobRoutes", jobRoutes);
         beans.bind("pausing", jobRoutes.pausing());
         beans.bind("triggers", new TriggerFolder(daemon));
@@ -171,24 +166,6 @@ public final class DaemonRoutes implements AutoCloseable {
     public synchronized void close() {
         while (!started.isEmpty()) {
             logging(started.pop());
-        }
-    }
-
-    /** The bean {@code faults}: where the daemon's routes and consumers report, in place of a stack trace. */
-    public record FaultBean(Daemon daemon) implements ExceptionHandler {
-        @Override
-        public void handleException(Throwable fault) {
-            daemon.stumbled(fault);
-        }
-
-        @Override
-        public void handleException(@Nullable String message, Throwable fault) {
-            handleException(fault);
-        }
-
-        @Override
-        public void handleException(@Nullable String message, @Nullable Exchange exchange, Throwable fault) {
-            handleException(fault);
         }
     }
 }

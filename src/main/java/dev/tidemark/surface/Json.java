@@ -1,6 +1,7 @@
 package dev.tidemark.surface;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -9,7 +10,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import com.fasterxml.jackson.databind.util.RawValue;
+import dev.tidemark.control.Events;
 import java.io.UncheckedIOException;
 import java.time.temporal.Temporal;
 
@@ -18,6 +19,7 @@ public final class Json {
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .setVisibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
+            .addMixIn(Events.Logged.class, RawDetail.class)
             .registerModule(new SimpleModule().addSerializer(Temporal.class, ToStringSerializer.instance));
 
     private Json() {}
@@ -40,8 +42,9 @@ public final class Json {
         }
     }
 
-    /** A value that is JSON already. */
-    public static Object raw(String json) {
-        return new RawValue(json);
+    /** An event's detail is JSON already. */
+    interface RawDetail {
+        @JsonRawValue
+        String detail();
     }
 }

@@ -132,7 +132,13 @@ class JobTest extends Scenario {
         assertThat(trail()).isEmpty();
 
         warehouse.execute("insert into gate default values");
-        tidemark("run", "first", "--date", "2024-02-29");
+        assertThat(tidemark("plan", "first").out()).contains("then second:");
+        var report = tidemark("run", "first", "--date", "2024-02-29", "--json").json();
+
+        assertThat(report.get("name").asText()).isEqualTo("first");
+        assertThat(report.at("/then/0/state").asText()).isEqualTo("succeeded");
+        var logged = tidemark("events", "second", "--json").json();
+        assertThat(logged.at("/0/detail/run")).isEqualTo(report.at("/then/0/id"));
 
         assertThat(warehouse.rows("select run_date from tidemark.runs where name = 'second'"))
                 .containsExactly("2024-02-29");

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
-import org.apache.camel.Processor;
 import org.apache.camel.builder.AdviceWith;
 import org.apache.camel.builder.NoErrorHandlerBuilder;
 import org.apache.camel.component.mock.MockEndpoint;
@@ -32,6 +31,10 @@ class DaemonRoutesTest extends CamelTestSupport {
         public boolean claim() {
             return !name.equals("lost");
         }
+
+        public String claimed() {
+            return name;
+        }
     }
 
     public static final class Beans implements ExceptionHandler {
@@ -45,6 +48,17 @@ class DaemonRoutesTest extends CamelTestSupport {
 
         public FakeTurn offer(long id, String name) {
             return name.equals("another agent's") ? null : new FakeTurn(name);
+        }
+
+        public String serve(String run) {
+            if (run.equals("broken")) {
+                throw new IllegalStateException("the warehouse went away");
+            }
+            return "report of " + run;
+        }
+
+        public void finish(FakeTurn turn, String report) {
+            served.add(turn.name() + ": " + report);
         }
 
         public void end(FakeTurn turn) {
@@ -70,17 +84,10 @@ class DaemonRoutesTest extends CamelTestSupport {
 
     @Override
     protected void bindToRegistry(Registry registry) {
-        List.of("ticks", "turns", "faults").forEach(name -> registry.bind(name, beans));
+        List.of("ticks", "turns", "engine", "faults").forEach(name -> registry.bind(name, beans));
         registry.bind("pool", new DriverManagerDataSource("jdbc:none:"));
         registry.bind("pausing", new RoutePolicySupport() {});
         registry.bind("turnThreads", new SynchronousExecutorService());
-        registry.bind("serve", (Processor) exchange -> {
-            String name = exchange.getMessage().getBody(FakeTurn.class).name();
-            if (name.equals("broken")) {
-                throw new IllegalStateException("the warehouse went away");
-            }
-            beans.served.add(name);
-        });
     }
 
     @Override
@@ -149,8 +156,8 @@ class DaemonRoutesTest extends CamelTestSupport {
             template.sendBody("direct:claimable", Map.of("id", 1L, "name", name));
         }
 
-        assertThat(beans.served).containsExactly("good");
-        assertThat(beans.faults).containsExactly("the warehouse went away");
+        assertThat(beans.served).containsExactly("good: report of good");
+        assertThat(beans.faults).singleElement().asString().endsWith("the warehouse went away");
         assertThat(beans.ended).containsExactly("good", "lost", "broken");
     }
 }

@@ -110,7 +110,8 @@ public final class Check {
             try {
                 reads.check(source, properties, findings);
             } catch (Failure failure) {
-                findings.fault(Fixes.of(failure, database.dialect().inventory(session), reads.sql(source, properties)));
+                findings.fault(Fixes.of(
+                        failure, database.dialect().inventory(session), reads.sql(source, properties), List.of()));
                 readable = false;
             }
         }

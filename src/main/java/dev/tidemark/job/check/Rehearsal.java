@@ -4,6 +4,7 @@ import dev.tidemark.Words;
 import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Column;
 import dev.tidemark.database.DatabaseFailure;
+import dev.tidemark.database.Inventory;
 import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
@@ -180,14 +181,13 @@ final class Rehearsal {
     }
 
     private void conclude(StandIns.Outcome outcome, String part, String sql, Findings findings) {
+        Inventory inventory = setup.databases().warehouse().dialect().inventory(warehouse);
         outcome.awaited()
                 .ifPresent(maker -> findings.advice(
                         part + "it reads what " + maker.name() + " will create. Check again when that has run."));
         outcome.failure()
                 .filter(failure -> !(failure instanceof DatabaseFailure refused
                         && refused.state().equals(AFTER_A_FAULT)))
-                .ifPresent(failure -> findings.fault(part
-                        + Fixes.of(
-                                failure, setup.databases().warehouse().dialect().inventory(warehouse), sql)));
+                .ifPresent(failure -> findings.fault(part + Fixes.of(failure, inventory, sql, standIns.unmade())));
     }
 }

@@ -54,6 +54,10 @@ final class StandIns {
                 table.name());
     }
 
+    List<TableName> unmade() {
+        return List.copyOf(unmade.keySet());
+    }
+
     void learn(List<TargetDesign> asked) {
         asked.forEach(design -> designs.put(design.name(), design));
     }

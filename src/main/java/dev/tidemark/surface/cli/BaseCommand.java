@@ -1,9 +1,14 @@
 package dev.tidemark.surface.cli;
 
+import dev.tidemark.config.Config;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.surface.Json;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -13,7 +18,6 @@ import picocli.CommandLine.Spec;
 
 /** What every command can reach: its surroundings, the configuration file's place, and the two forms of output. */
 abstract class BaseCommand implements Callable<Integer> {
-    static final Path DEFAULT_CONFIG = Path.of("config", "tidemark.yaml");
 
     @Spec
     @SuppressWarnings("NullAway.Init")
@@ -39,7 +43,7 @@ abstract class BaseCommand implements Callable<Integer> {
         Path folder = surroundings().folder();
         return namedConfig()
                 .map(folder::resolve)
-                .or(() -> Stream.of(DEFAULT_CONFIG, DEFAULT_CONFIG.getFileName())
+                .or(() -> Stream.of(Config.DEFAULT_FILE, Config.DEFAULT_FILE.getFileName())
                         .map(folder::resolve)
                         .filter(Files::exists)
                         .findFirst());
@@ -51,13 +55,15 @@ abstract class BaseCommand implements Callable<Integer> {
                 .orElseGet(() -> (Files.isWritable(root().resolve("demo"))
                                 ? root()
                                 : surroundings().folder())
-                        .resolve(DEFAULT_CONFIG));
+                        .resolve(Config.DEFAULT_FILE));
     }
 
     YamlFile configFile() {
         Path file = configPath();
         if (ownConfig().isEmpty() && Files.exists(file)) {
-            surroundings().err().println("There is no " + DEFAULT_CONFIG + " here, so this uses the demo's: " + file);
+            surroundings()
+                    .err()
+                    .println("There is no " + Config.DEFAULT_FILE + " here, so this uses the demo's: " + file);
         }
         return new YamlFile(file, surroundings().environment());
     }
@@ -74,6 +80,16 @@ abstract class BaseCommand implements Callable<Integer> {
         if (!printed.isEmpty()) {
             surroundings().out().println(printed);
         }
+    }
+
+    /** Runs another command in this process, on that configuration file, and gives its exit code. */
+    int runInside(List<String> words, Path config, PrintWriter out, PrintWriter err) {
+        Surroundings around = surroundings();
+        Map<String, String> environment = new HashMap<>(around.environment());
+        environment.put("TIDEMARK_CONFIG", config.toString());
+        return Cli.execute(
+                new Surroundings(around.parts(), around.folder(), environment, around.clock(), out, err, false),
+                words.toArray(String[]::new));
     }
 
     /** Who is typing, for the record. */

@@ -6,7 +6,6 @@ import dev.tidemark.Words;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.daemon.Daemon;
 import dev.tidemark.daemon.Edits;
-import dev.tidemark.daemon.Service;
 import dev.tidemark.job.Setup;
 import dev.tidemark.route.DaemonRoutes;
 import dev.tidemark.surface.http.HttpService;
@@ -14,10 +13,7 @@ import dev.tidemark.surface.jmx.JmxService;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -36,25 +32,11 @@ final class DaemonCommand extends BaseCommand {
     @Nullable
     String agent;
 
-    /** Started in this order, and stopped in the opposite one. */
-    private List<Service> services() {
-        List<Service> services = new ArrayList<>();
-        services.add(new JmxService(this::runInside));
-        services.add(new HttpService());
-        return services;
-    }
-
-    /** Runs another command in this process, on the same configuration file. */
-    private String runInside(List<String> words) {
-        Surroundings around = surroundings();
-        Map<String, String> environment = new HashMap<>(around.environment());
-        environment.put("TIDEMARK_CONFIG", configPath().toString());
+    /** What an operation of an MBean does. */
+    private String runForJmx(List<String> words) {
         var printed = new StringWriter();
         var to = new PrintWriter(printed);
-        int exit = Cli.execute(
-                new Surroundings(around.parts(), around.folder(), environment, around.clock(), to, to, false),
-                words.toArray(String[]::new));
-        if (exit != 0) {
+        if (runInside(words, configPath(), to, to) != 0) {
             throw new Failure(printed.toString().strip());
         }
         return printed.toString().strip();
@@ -69,8 +51,7 @@ final class DaemonCommand extends BaseCommand {
         var edits = new Edits(file.path(), () -> Setup.read(file, around.parts(), around.clock(), log));
         var routes = new DaemonRoutes(edits, Optional.ofNullable(agent));
         Runnable stop = () -> {
-            // A warehouse that does not answer must not keep the process: the server rolls its batches back all the
-            // same.
+            // A warehouse that does not answer must not keep the process: it rolls the batches back all the same.
             CompletableFuture.runAsync(routes::close, work -> new Thread(work).start())
                     .completeOnTimeout(null, LONGEST_STOP.toSeconds(), TimeUnit.SECONDS)
                     .join();
@@ -78,7 +59,7 @@ final class DaemonCommand extends BaseCommand {
         };
         return Signals.guard(stop, () -> {
             try (routes) {
-                routes.start(services());
+                routes.start(List.of(new JmxService(this::runForJmx), new HttpService()));
                 greet(routes.daemon());
                 new CountDownLatch(1).await();
             } catch (InterruptedException toldToEnd) {

@@ -5,6 +5,7 @@ import dev.tidemark.Misuse;
 import dev.tidemark.config.Config;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.job.Setup;
+import dev.tidemark.surface.Shell;
 import dev.tidemark.surface.demo.Demo;
 import dev.tidemark.surface.demo.Example;
 import java.io.PrintWriter;
@@ -12,7 +13,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -32,7 +32,7 @@ final class DemoCommand extends SetupCommand {
     @Override
     YamlFile configFile() {
         return new YamlFile(
-                Example.provide(root().resolve(DEFAULT_CONFIG), place()),
+                Example.provide(root().resolve(Config.DEFAULT_FILE), place()),
                 surroundings().environment());
     }
 
@@ -46,7 +46,7 @@ final class DemoCommand extends SetupCommand {
             throw new Misuse("The demo writes its own configuration. To choose where: tidemark demo FOLDER");
         }
         Path chosen = folder != null ? folder : Files.isWritable(root()) ? root() : Path.of("tidemark-demo");
-        return here.resolve(chosen).resolve(DEFAULT_CONFIG).normalize();
+        return here.resolve(chosen).resolve(Config.DEFAULT_FILE).normalize();
     }
 
     @Override
@@ -58,26 +58,14 @@ final class DemoCommand extends SetupCommand {
         demo.suggest(
                 root().resolve("bin/tidemark"),
                 surroundings().folder(),
-                found ? "" : "export TIDEMARK_CONFIG=" + Demo.quoted(file.toString()));
+                found ? "" : "export TIDEMARK_CONFIG=" + Shell.word(file.toString()));
         return 0;
     }
 
     /** A command's progress would only repeat its result, so it is shown only if the command fails. */
     private void type(List<String> words, Config config) {
-        Surroundings around = surroundings();
         var progress = new StringWriter();
-        var quiet = new Surroundings(
-                around.parts(),
-                around.folder(),
-                around.environment(),
-                around.clock(),
-                around.out(),
-                new PrintWriter(progress),
-                false);
-        String[] arguments = Stream.concat(
-                        words.stream(), Stream.of("--config", config.file().toString()))
-                .toArray(String[]::new);
-        if (Cli.execute(quiet, arguments) != 0) {
+        if (runInside(words, config.file(), surroundings().out(), new PrintWriter(progress)) != 0) {
             throw new Failure(
                     progress + "The demo stopped. Run it again, or to start over, first delete " + config.home() + ".");
         }

@@ -5,7 +5,6 @@ import dev.tidemark.config.Times;
 import dev.tidemark.control.Events;
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Setup;
-import dev.tidemark.surface.Json;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -34,16 +33,6 @@ final class EventsCommand extends WarehouseCommand {
     @Option(names = "--limit", paramLabel = "N", description = "How many of the newest to show. Default: 100.")
     int limit = 100;
 
-    record Shown(
-            long id,
-            Instant at,
-            String name,
-            String level,
-            @Nullable String job,
-            @Nullable String load,
-            String message,
-            Object detail) {}
-
     @Override
     void call(Setup setup, Session warehouse) {
         if (limit < 1 || limit > 100_000) {
@@ -56,25 +45,15 @@ final class EventsCommand extends WarehouseCommand {
                         ? setup.clock().instant().minus(Times.duration(since))
                         : Times.instant(since, zone);
         List<Events.Logged> events = new Events(warehouse).newest(limit, name, subject, from);
+        if (events.isEmpty() && subject != null) {
+            // Only now: events outlast the job or the load that they name.
+            setup.loadsOf(subject);
+        }
         var table = new TextTable("at", "level", "event", "of", "message");
         for (Events.Logged event : events) {
             String of = event.load() != null ? event.load() : Objects.requireNonNullElse(event.job(), "");
             table.add(Times.clock(event.at(), zone), event.level(), event.name(), of, event.message());
         }
-        print(
-                cli().json ? events.stream().map(EventsCommand::shown).toList() : events,
-                () -> events.isEmpty() ? "No events." : table.toString());
-    }
-
-    private static Shown shown(Events.Logged event) {
-        return new Shown(
-                event.id(),
-                event.at(),
-                event.name(),
-                event.level(),
-                event.job(),
-                event.load(),
-                event.message(),
-                Json.raw(event.detail()));
+        print(events, () -> events.isEmpty() ? "No events." : table.toString());
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidemark.surface.cli;
 
 import dev.tidemark.Words;
+import dev.tidemark.config.Config;
 import dev.tidemark.config.Placeholders;
 import dev.tidemark.job.init.Init;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ final class InitCommand extends BaseCommand {
     @Override
     public Integer call() {
         Surroundings around = surroundings();
-        Path file = namedConfig().orElse(DEFAULT_CONFIG);
+        Path file = namedConfig().orElse(Config.DEFAULT_FILE);
         Init.Written written = new Init(
                         around.parts().dialects(),
                         new Placeholders(around.environment()),

@@ -30,6 +30,7 @@ final class OverrideCommand {
                     one.state()
                             + (one.only() ? ", only" : "")
                             + (one.keep() ? ", kept" : "")
+                            + (one.allowShrink() ? ", may shrink" : "")
                             + (one.usedByRun() == null ? "" : " (run " + one.usedByRun() + ")"),
                     one.setBy(),
                     Times.clock(one.setAt(), zone),

@@ -5,25 +5,17 @@ import dev.tidemark.Misuse;
 import dev.tidemark.config.Times;
 import dev.tidemark.control.Runs;
 import dev.tidemark.database.Session;
-import dev.tidemark.job.Job;
 import dev.tidemark.job.Request;
-import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
-import dev.tidemark.route.CommandEngine;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         description = "Run a job or a load, through the same routes as the daemon.",
         footer = "%nExample: tidemark run nightly --resume")
-final class RunCommand extends SetupCommand {
-    @Parameters(paramLabel = "NAME", description = "A job or a load.")
-    String name = "";
-
+final class RunCommand extends ChainCommand {
     @Option(names = "--resume", description = "Run only the steps that the last run left undone, with its date.")
     boolean resume;
 
@@ -51,19 +43,7 @@ final class RunCommand extends SetupCommand {
             }
             request.resuming(last.id());
         }
-        try (var engine = new CommandEngine(setup)) {
-            RunReport report = engine.run(request);
-            while (show(report) == 0 && next(setup, report).isPresent()) {
-                Request next =
-                        options.applyTo(Request.run(setup, next(setup, report).orElseThrow()));
-                report = engine.run(next.dated(report.date(), date != null));
-            }
-            return report.exitCode();
-        }
-    }
-
-    private static Optional<String> next(Setup setup, RunReport report) {
-        return Optional.ofNullable(setup.jobs().get(report.name())).flatMap(Job::then);
+        return sendChain(setup, request, (next, before) -> options.applyTo(next).dated(before.date(), date != null));
     }
 
     private Runs.Earlier last(Setup setup) {

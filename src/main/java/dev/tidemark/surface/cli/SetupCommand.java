@@ -15,8 +15,8 @@ abstract class SetupCommand extends BaseCommand {
     public final Integer call() {
         Surroundings around = surroundings();
         try (Setup setup = read(new TerminalConsole(around.err(), around.terminal()))) {
-            // Ctrl-C must not leave the private server running.
-            return Signals.guard(() -> onSignal(setup), () -> call(setup));
+            // Ctrl-C must not leave the private server running. A batch under way is rolled back with its connection.
+            return Signals.guard(setup::close, () -> call(setup));
         }
     }
 
@@ -24,24 +24,17 @@ abstract class SetupCommand extends BaseCommand {
         return Setup.read(configFile(), surroundings().parts(), surroundings().clock(), console);
     }
 
-    /** Called when the process is told to end. Its connections go with it, and the server rolls their batches back. */
-    void onSignal(Setup setup) {
-        setup.close();
-    }
-
     /** Sends a request through the routes, prints its report, and gives the exit code. */
     int send(Setup setup, Request request) {
         try (var engine = new CommandEngine(setup)) {
-            return show(engine.run(request));
+            RunReport report = engine.run(request);
+            print(report, () -> Reports.text(report));
+            return conclude(report);
         }
     }
 
-    int show(RunReport report) {
-        print(report, () -> Reports.text(report));
-        return complain(report);
-    }
-
-    int complain(RunReport report) {
+    /** Says why a run failed, if it did, and gives its exit code. */
+    int conclude(RunReport report) {
         surroundings().out().flush();
         if (report.error() != null) {
             surroundings().err().println(report.error());

@@ -4,14 +4,19 @@ import dev.tidemark.Words;
 import dev.tidemark.config.Times;
 import dev.tidemark.control.RunQueue;
 import dev.tidemark.database.Session;
+import dev.tidemark.job.Inspector;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Overview;
 import dev.tidemark.job.Setup;
+import dev.tidemark.load.Load;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -24,14 +29,14 @@ final class StatusCommand extends WarehouseCommand {
 
     @Override
     void call(Setup setup, Session warehouse) {
-        Overview overview = name == null
-                ? Overview.read(setup, warehouse)
-                : Overview.read(
-                        setup,
-                        warehouse,
-                        Optional.ofNullable(setup.jobs().get(name)).stream().toList(),
-                        setup.loadsOf(name));
-        print(overview, () -> text(overview, setup));
+        Collection<Job> jobs = name == null
+                ? setup.jobs().values()
+                : Stream.ofNullable(setup.jobs().get(name)).toList();
+        Collection<Load> loads = name == null ? setup.loads().values() : setup.loadsOf(name);
+        try (var inspector = new Inspector(setup, warehouse)) {
+            Overview overview = Overview.read(setup, warehouse, jobs, loads, inspector::status);
+            print(overview, () -> text(overview, setup));
+        }
     }
 
     private static String text(Overview overview, Setup setup) {
@@ -40,24 +45,12 @@ final class StatusCommand extends WarehouseCommand {
             parts.add(jobs(overview, setup));
         }
         parts.add(loads(overview, setup.clock().instant()));
-        var notes = new StringBuilder();
-        for (Overview.LoadView load : overview.loads()) {
-            Overview.Last last = load.last();
-            if (last != null && last.error() != null) {
-                notes.append(last.error()).append('\n');
-            }
-            if (load.incomplete() != null) {
-                notes.append(load.name())
-                        .append(" is incomplete: ")
-                        .append(load.incomplete())
-                        .append('\n');
-            }
-            load.notes()
-                    .forEach(note ->
-                            notes.append(load.name()).append(": ").append(note).append('\n'));
-        }
+        String notes = overview.loads().stream()
+                .flatMap(StatusCommand::notes)
+                .map(note -> note + "\n")
+                .collect(Collectors.joining());
         if (!notes.isEmpty()) {
-            parts.add(TerminalConsole.printable(notes.toString()));
+            parts.add(TerminalConsole.printable(notes));
         }
         if (!overview.queued().isEmpty()) {
             parts.add("Queued runs:\n" + queued(overview, setup));
@@ -67,6 +60,14 @@ final class StatusCommand extends WarehouseCommand {
                     + OverrideCommand.table(overview.overrides(), setup.config().zone()));
         }
         return String.join("\n", parts);
+    }
+
+    private static Stream<String> notes(Overview.LoadView load) {
+        List<String> notes = new ArrayList<>();
+        Optional.ofNullable(load.last()).map(Overview.Last::error).ifPresent(notes::add);
+        Optional.ofNullable(load.incomplete()).ifPresent(why -> notes.add(load.name() + " is incomplete: " + why));
+        load.notes().forEach(note -> notes.add(load.name() + ": " + note));
+        return notes.stream();
     }
 
     private static String jobs(Overview overview, Setup setup) {

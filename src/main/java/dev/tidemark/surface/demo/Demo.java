@@ -2,6 +2,7 @@ package dev.tidemark.surface.demo;
 
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Setup;
+import dev.tidemark.surface.Shell;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -82,7 +83,7 @@ public final class Demo {
 
                 For your own database, in a new folder:
                   %2$s init --source postgresql://user@host/database
-                """.formatted(quoted(near.toString()), quoted(launcher.toString())));
+                """.formatted(Shell.word(near.toString()), Shell.word(launcher.toString())));
         say("The configuration is " + setup.config().file() + ".");
         say("To remove all that the demo made, delete " + setup.config().home() + ".");
     }
@@ -92,13 +93,8 @@ public final class Demo {
     }
 
     private void type(String... words) {
-        say("$ tidemark " + List.of(words).stream().map(Demo::quoted).collect(Collectors.joining(" ")));
+        say("$ tidemark " + List.of(words).stream().map(Shell::word).collect(Collectors.joining(" ")));
         commandLine.accept(List.of(words));
-    }
-
-    /** A word as it is typed in a shell. */
-    public static String quoted(String word) {
-        return word.matches("[\\p{L}\\p{N}_./:=-]+") ? word : '"' + word.replaceAll("[\"$`\\\\]", "\\\\$0") + '"';
     }
 
     private void say(String text) {

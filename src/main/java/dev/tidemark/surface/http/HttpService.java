@@ -43,7 +43,7 @@ public final class HttpService implements Service {
     }
 
     private synchronized void follow(Daemon daemon) {
-        Optional<HttpSettings> wanted = daemon.setup().http();
+        Optional<HttpSettings> wanted = daemon.setup().daemon().http();
         if (!wanted.equals(settings)) {
             stopServer();
             settings = wanted;

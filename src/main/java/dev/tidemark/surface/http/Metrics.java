@@ -3,6 +3,8 @@ package dev.tidemark.surface.http;
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Overview;
 import dev.tidemark.job.Setup;
+import dev.tidemark.load.Load;
+import dev.tidemark.load.LoadStatus;
 import dev.tidemark.notify.Outbox;
 import dev.tidemark.surface.http.page.RunHistory;
 import java.lang.management.ManagementFactory;
@@ -11,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Prometheus's text format. All are gauges read from the warehouse, so every daemon gives the same, also after a restart. */
@@ -35,9 +38,10 @@ final class Metrics {
         return new Metrics(false).toString();
     }
 
-    static String of(Setup setup, Session warehouse, boolean healthy) {
+    static String of(Setup setup, Session warehouse, Function<Load, LoadStatus> statuses, boolean healthy) {
         var metrics = new Metrics(healthy);
-        Overview overview = Overview.read(setup, warehouse);
+        Overview overview = Overview.read(
+                setup, warehouse, setup.jobs().values(), setup.loads().values(), statuses);
         Map<String, Instant> succeeded =
                 new RunHistory(warehouse).lastSuccesses(setup.jobs().keySet());
         overview.jobs().forEach(job -> metrics.job(job, succeeded.get(job.name())));
@@ -68,7 +72,7 @@ final class Metrics {
         String labels = label("load", load.name()) + "," + label("kind", load.kind());
         last("load", labels, load.last(), load.succeededAt());
         gauge("load_stale", "1 when its last good run is older than fresh_within.", labels, load.stale());
-        if (!load.position().equals(Overview.UNKNOWN)) {
+        if (load.wasInspected()) {
             gauge(
                     "load_incomplete",
                     "1 when a target lacks what no run will bring by itself.",

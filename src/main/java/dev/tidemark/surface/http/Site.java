@@ -99,8 +99,8 @@ final class Site implements HttpHandler {
         Setup setup = daemon.setup();
         String text;
         try {
-            text = read(
-                    warehouse -> Metrics.of(setup, warehouse, daemon.trouble().isEmpty()));
+            text = read(warehouse -> Metrics.of(
+                    setup, warehouse, daemon::status, daemon.trouble().isEmpty()));
         } catch (Failure unreadable) {
             text = Metrics.withoutWarehouse();
         }
@@ -108,7 +108,7 @@ final class Site implements HttpHandler {
     }
 
     private Reply page(URI uri) {
-        var pages = new Pages(daemon.setup(), daemon.trouble());
+        var pages = new Pages(daemon.setup(), daemon::status, daemon.trouble());
         try {
             return new Reply(200, "text/html", read(pages.at(uri)));
         } catch (Misuse unknown) {
@@ -122,7 +122,7 @@ final class Site implements HttpHandler {
     private String read(Function<Session, String> reader) {
         try {
             if (!readers.tryAcquire(WAIT_SECONDS, TimeUnit.SECONDS)) {
-                throw new Failure("earlier requests are still waiting for the warehouse or a source.");
+                throw new Failure("earlier requests are still waiting for the warehouse.");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -23,6 +23,7 @@ import javax.management.remote.JMXPrincipal;
 import javax.management.remote.JMXServiceURL;
 import javax.management.remote.rmi.RMIConnectorServer;
 import javax.management.remote.rmi.RMIJRMPServerImpl;
+import javax.security.auth.Subject;
 
 /** JMX on one port of one address, for those who give the credentials. Clients connect to {@code HOST:PORT}. */
 record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer server) {
@@ -80,8 +81,7 @@ record JmxPort(JmxSettings settings, Registry registry, JMXConnectorServer serve
             if (credentials instanceof String[] given
                     && given.length == 2
                     && MessageDigest.isEqual(bytes(given[0], given[1]), bytes(settings.user(), settings.password()))) {
-                return new javax.security.auth.Subject(
-                        true, Set.of(new JMXPrincipal(settings.user())), Set.of(), Set.of());
+                return new Subject(true, Set.of(new JMXPrincipal(settings.user())), Set.of(), Set.of());
             }
             throw new SecurityException("The user or the password is wrong.");
         };

@@ -37,21 +37,18 @@ public final class JmxService implements Service {
     @Override
     public synchronized void reconfigure() {
         Daemon running = Objects.requireNonNull(daemon);
-        Map<String, Subject> wanted = new HashMap<>();
-        running.setup()
-                .jobs()
-                .keySet()
-                .forEach(job -> wanted.put("tidemark:type=Job,name=" + job, new JobSubject(running, job, commands)));
-        running.setup()
-                .loads()
-                .keySet()
-                .forEach(load ->
-                        wanted.put("tidemark:type=Load,name=" + load, new LoadSubject(running, load, commands)));
+        Map<String, Controls> wanted = new HashMap<>();
+        for (String job : running.setup().jobs().keySet()) {
+            wanted.put("tidemark:type=Job,name=" + job, new JobControls(running, job, commands));
+        }
+        for (String load : running.setup().loads().keySet()) {
+            wanted.put("tidemark:type=Load,name=" + load, new LoadControls(running, load, commands));
+        }
         register(wanted);
         listen(running.setup().daemon().jmx());
     }
 
-    private void register(Map<String, Subject> wanted) {
+    private void register(Map<String, Controls> wanted) {
         try {
             for (String name : Set.copyOf(registered)) {
                 if (!wanted.containsKey(name)) {
@@ -59,7 +56,7 @@ public final class JmxService implements Service {
                     registered.remove(name);
                 }
             }
-            for (Map.Entry<String, Subject> bean : wanted.entrySet()) {
+            for (Map.Entry<String, Controls> bean : wanted.entrySet()) {
                 var name = new ObjectName(bean.getKey());
                 if (!server.isRegistered(name)) {
                     server.registerMBean(bean.getValue(), name);

@@ -10,7 +10,12 @@ public interface JobMBean extends Operations {
 
     String setOverride(@Named("from") String from, @Named("before") String before, @Named("reason") String reason);
 
+    String listOverrides();
+
     String clearOverrides();
+
+    /** {@code run --resume}. */
+    String resumeRun();
 
     boolean isPaused();
 

@@ -12,6 +12,20 @@ public interface LoadMBean extends Operations {
 
     String moveBatch();
 
+    String restore(@Named("path") String path);
+
+    String adopt(@Named("mark") String mark, @Named("throughRunId") String throughRunId);
+
+    String installCapture();
+
+    String removeCapture();
+
+    String makeBackfill(@Named("where") String where, @Named("orderBy") String orderBy);
+
+    String backfillStatus();
+
+    String cancelBackfill();
+
     String reset();
 
     /** Sets a setting of this load, such as {@code batch_size}; empty text clears it. */
@@ -28,5 +42,7 @@ public interface LoadMBean extends Operations {
 
     String getPosition();
 
-    long getBacklog();
+    /** Null while the load cannot be inspected. */
+    @Nullable
+    Long getBacklog();
 }

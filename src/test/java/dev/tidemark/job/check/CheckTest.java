@@ -87,7 +87,8 @@ class CheckTest extends Scenario {
         assertThat(result.out().lines())
                 .satisfiesExactlyInAnyOrder(
                         line -> assertThat(line).contains("source gone: no connection", "Create the database"),
-                        line -> assertThat(line).contains("no_table: ", "\"itme\" does not exist", "Mend"),
+                        line -> assertThat(line)
+                                .contains("no_table: ", "\"itme\" does not exist", "Did you mean 'public.item'?"),
                         line -> assertThat(line).contains("columns: ", "'ib'. Did you mean 'id'?"),
                         line -> assertThat(line).contains("columns: ", "'stomp'. Did you mean 'stamp'?"),
                         line -> assertThat(line).contains("of_view: ", "key"),
@@ -97,12 +98,31 @@ class CheckTest extends Scenario {
                                 .contains("strict: ", "is date, which cannot take the source's numeric"),
                         line -> assertThat(line).contains("checked: the check 'a'", "syntax error"),
                         line -> assertThat(line).contains("checked: the check 'b'", "\"totl\" does not exist"),
-                        line -> assertThat(line).contains("checked: the check 'c'", "\"dw.items\" does not exist"),
+                        line -> assertThat(line)
+                                .contains(
+                                        "checked: the check 'c'",
+                                        "\"dw.items\" does not exist",
+                                        "Did you mean 'dw.item'?"),
                         line -> assertThat(line).contains("chained: ", "'di'. Did you mean 'id'?"),
                         line -> assertThat(line).contains("nightly: chained reads a table that checked will create"),
                         line -> assertThat(line).contains("nightly: the step", "\"totl\""),
                         line -> assertThat(line).isEqualTo("16 faults."));
         assertThat(attempt("check", "--json").json().get("faults")).hasSize(14);
+    }
+
+    @Test
+    void aFaultInADaemonsKeyHidesNoOther() {
+        configure("""
+                max_runs: 0
+                keep_history: 0d
+                jmx: {port: 9010}
+                loads: {a: {kind: mirror, source: erp, table: nothing_like_it, target: a}}
+                """);
+
+        Result result = attempt("check").exits(2);
+
+        assertThat(result.err()).contains("from 1 to 100", "would keep nothing", "'password' is missing");
+        assertThat(result.out()).contains("Mend the table's name", "4 faults.");
     }
 
     @Test

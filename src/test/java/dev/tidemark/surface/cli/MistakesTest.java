@@ -31,6 +31,12 @@ class MistakesTest extends Scenario {
     }
 
     @Test
+    void theEventsOfAMisspeltName() {
+        assertThat(misused("events", "invoice")).contains("Did you mean 'invoices'?");
+        assertThat(tidemark("events", "invoices").out()).contains("No events.");
+    }
+
+    @Test
     void anOptionThatIsNotThere() {
         assertThat(misused("reload", "invoices", "--from", "2024-01-01", "--to", "2024-02-01"))
                 .contains("--before");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tidemark.app.Main;
 import dev.tidemark.config.YamlFile;
 import dev.tidemark.database.Session;
+import dev.tidemark.job.Inspector;
 import dev.tidemark.job.Setup;
 import dev.tidemark.surface.http.page.Pages;
 import java.net.URI;
@@ -38,11 +39,13 @@ class LongHistoryTest extends PageScenario {
         tidemark("run", "rare");
         try (Setup setup = Setup.read(
                         new YamlFile(home.resolve("tidemark.yaml"), environment), Main.parts(), clock, null);
-                Session session = setup.open()) {
+                Session session = setup.open();
+                var inspector = new Inspector(setup, session)) {
             addRuns(10_000);
             Map<String, Function<Session, String>> readers = new LinkedHashMap<>();
-            PATHS.forEach(path -> readers.put(path, new Pages(setup, Optional.empty()).at(URI.create(path))));
-            readers.put("/metrics", warehouse -> Metrics.of(setup, warehouse, true));
+            PATHS.forEach(path ->
+                    readers.put(path, new Pages(setup, inspector::status, Optional.empty()).at(URI.create(path))));
+            readers.put("/metrics", warehouse -> Metrics.of(setup, warehouse, inspector::status, true));
             // The driver prepares a statement at its fifth use, and the server may choose a generic plan five later.
             for (int round = 0; round < 12; round++) {
                 readers.forEach((path, reader) -> assertThat(session.transaction(() -> {

@@ -39,7 +39,7 @@ class ServerTest extends PageScenario {
                 Main.parts(),
                 clock,
                 null)) {
-            return setup.http().map(Object::toString).orElse("off");
+            return setup.daemon().http().map(Object::toString).orElse("off");
         }
     }
 
@@ -166,6 +166,25 @@ class ServerTest extends PageScenario {
         admin.execute("alter role " + role + " login");
         eventually(() -> assertThat(ask("/health").statusCode()).isEqualTo(200));
         assertThat(headline()).isEqualTo("invoices failed");
+    }
+
+    @Test
+    void aSourceThatHangsHidesOnlyTheLoadsThatAskIt() {
+        String ledger = "  %s: {kind: net-change, source: erp, table: %1$s, exports: [{target: ods.%1$s}]}\n";
+        configure(ANY_PORT + LOADS + ledger.formatted("invoice") + ledger.formatted("customer"));
+        tidemark("capture", "install", "invoice");
+        serve();
+        String queue = source.value("select oid::regclass from pg_class where relname = 'queue'");
+        Db migration = source.session().execute("begin; lock table " + queue);
+
+        assertThat(text("/")).contains("invoice cannot be inspected", "could not be read within", "not loaded yet");
+        assertThat(get("/metrics")).contains("backlog{load=\"customers\"").doesNotContain("backlog{load=\"invoice\"");
+        assertThat(source.count("pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"))
+                .as("requests do not pile up in the source")
+                .isOne();
+
+        migration.close();
+        eventually(() -> assertThat(get("/metrics")).contains("backlog{load=\"invoice\""));
     }
 
     @Test

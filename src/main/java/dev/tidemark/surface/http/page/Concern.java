@@ -9,7 +9,7 @@ import java.util.List;
  * @param aside when it happened, or empty
  * @param link where to see more, or empty
  */
-record Concern(String state, String title, String aside, String link, List<Commands.Advice> advice) {
+record Concern(String state, String title, String aside, String link, List<Suggestions.Advice> advice) {
     /** For under a headline that says as much. */
     Concern untitled() {
         return new Concern(state, "", "", link, advice);

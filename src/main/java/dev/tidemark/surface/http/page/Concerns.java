@@ -24,14 +24,14 @@ final class Concerns {
 
     private final Look look;
     private final Display display;
-    private final Commands commands;
+    private final Suggestions suggestions;
     private final List<Concern> found = new ArrayList<>();
     private final Set<Long> toldRuns = new HashSet<>();
 
     Concerns(Look look) {
         this.look = look;
         this.display = look.display();
-        this.commands = new Commands(look.setup());
+        this.suggestions = new Suggestions(look.setup());
     }
 
     /** Failures first. */
@@ -132,10 +132,10 @@ final class Concerns {
                             .orElse(""),
                     "run " + name);
         }
-        if (load.incomplete() != null && !Backfill.isUnderWay(load)) {
+        if (load.incomplete() != null && !BackfillBar.isUnderWay(load)) {
             add("warning", name + " is incomplete", "", link, load.incomplete(), "");
         }
-        if (load.position().equals(Overview.UNKNOWN)) {
+        if (!load.wasInspected()) {
             add("warning", name + " cannot be inspected", "", link, String.join(" ", load.notes()), "check");
         }
     }
@@ -151,26 +151,26 @@ final class Concerns {
     }
 
     /** What the page of one run says of its failure. Only the last run of its name can be resumed. */
-    List<Commands.Advice> ofRun(RunHistory.Run run, boolean isLast) {
+    List<Suggestions.Advice> ofRun(RunHistory.Run run, boolean isLast) {
         if (!isBad(run.state())) {
             return List.of();
         }
         boolean isRun = run.verb().equals(Task.RUN);
         if (isRun && !isLast) {
-            return List.of(new Commands.Advice(explained(run.error()), ""));
+            return List.of(new Suggestions.Advice(explained(run.error()), ""));
         }
         return advice(run.error(), isRun ? "run " + run.name() + (run.isJob() ? " --resume" : "") : "");
     }
 
     /** A run's error has a line for each step that failed. After their own commands comes the one that goes on. */
-    private List<Commands.Advice> advice(@Nullable String error, String again) {
-        String goOn = again.isEmpty() ? "" : commands.of(again);
-        List<Commands.Advice> advice = new ArrayList<>();
+    private List<Suggestions.Advice> advice(@Nullable String error, String again) {
+        String goOn = again.isEmpty() ? "" : suggestions.of(again);
+        List<Suggestions.Advice> advice = new ArrayList<>();
         for (String line : explained(error).split("\n", -1)) {
-            Commands.Advice one = commands.advice(line, "");
+            Suggestions.Advice one = suggestions.advice(line, "");
             advice.add(
                     one.command().equals(goOn)
-                            ? new Commands.Advice(
+                            ? new Suggestions.Advice(
                                     one.message()
                                             .replaceFirst("(When that is mended|To go on):$", "")
                                             .strip(),
@@ -178,7 +178,7 @@ final class Concerns {
                             : one);
         }
         if (!goOn.isEmpty()) {
-            advice.add(new Commands.Advice(error == null ? "To go on:" : "When that is mended:", goOn));
+            advice.add(new Suggestions.Advice(error == null ? "To go on:" : "When that is mended:", goOn));
         }
         return advice;
     }
@@ -189,7 +189,8 @@ final class Concerns {
     }
 
     private void add(String state, String title, String aside, String link, String message, String command) {
-        found.add(new Concern(state, title, aside, link, List.of(commands.advice(Display.message(message), command))));
+        found.add(
+                new Concern(state, title, aside, link, List.of(suggestions.advice(Display.message(message), command))));
     }
 
     static boolean isBad(String state) {

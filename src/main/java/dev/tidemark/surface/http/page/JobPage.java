@@ -34,7 +34,7 @@ record JobPage(
     record StepRow(String name, String link, List<NightGrid.Cell> cells) {}
 
     static JobPage read(Look look, Job job, Query query) {
-        Overview overview = Overview.read(look.setup(), look.warehouse(), List.of(job), List.of());
+        Overview overview = look.overview(List.of(job), List.of());
         NightGrid nights = NightGrid.read(look, overview.jobs());
         List<RunHistory.Run> runs = query.date()
                 .map(date -> look.history().runsOn(job.name(), date, query.before(), RunList.PAGE))
@@ -54,7 +54,7 @@ record JobPage(
                 job.name(),
                 Display.jobLink(job.name()),
                 nights.jobs().get(0).state(),
-                new Commands(look.setup()).of("run " + job.name()),
+                new Suggestions(look.setup()).of("run " + job.name()),
                 query.date().map(Object::toString).orElse(""),
                 new Concerns(look).of(overview).list(),
                 nights,

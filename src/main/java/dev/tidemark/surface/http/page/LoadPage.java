@@ -16,7 +16,7 @@ record LoadPage(
         String command,
         List<Concern> concerns,
         List<Calendar> calendars,
-        List<Backfill> backfills,
+        List<BackfillBar> backfills,
         List<OverrideRow> overrides,
         List<StepLine> steps,
         List<EventList.Line> events) {
@@ -32,7 +32,7 @@ record LoadPage(
             long run, String link, String state, Display.Moment began, String took, RowCounts rows, String error) {}
 
     static LoadPage read(Look look, Load load) {
-        Overview overview = Overview.read(look.setup(), look.warehouse(), List.of(), List.of(load));
+        Overview overview = look.overview(List.of(), List.of(load));
         List<RunHistory.Step> steps =
                 look.history().stepsOf(List.of(load.name()), BARS).getOrDefault(load.name(), List.of());
         List<RunHistory.Step> newest = new ArrayList<>(steps);
@@ -43,15 +43,14 @@ record LoadPage(
                         overview.loads().get(0),
                         Chart.of(steps, Math.max(FEWEST_SLOTS, steps.size()), look.display())),
                 load.definition().source().map(Database::name).orElse(""),
-                look.setup().jobs().values().stream()
-                        .filter(job -> job.loads().contains(load))
+                look.setup().jobsOf(load).stream()
                         .map(Job::name)
                         .map(job -> new JobLink(job, Display.jobLink(job)))
                         .toList(),
-                new Commands(look.setup()).of("run " + load.name()),
+                new Suggestions(look.setup()).of("run " + load.name()),
                 new Concerns(look).of(overview).list(),
                 Calendar.of(look, List.of(load), MONTHS),
-                Backfill.of(overview.loads(), true),
+                BackfillBar.of(overview.loads(), true),
                 overview.overrides().stream()
                         .filter(override -> override.step().equals(load.name()))
                         .map(override -> OverrideRow.of(look, override))

@@ -37,7 +37,7 @@ record LoadRow(
                 Display.loadLink(load.name()),
                 load.kind(),
                 String.join(", ", load.targets()),
-                load.state().equals("incomplete") && Backfill.isUnderWay(load) ? "backfilling" : load.state(),
+                load.state().equals("incomplete") && BackfillBar.isUnderWay(load) ? "backfilling" : load.state(),
                 Optional.ofNullable(load.succeededAt()).map(display::ago),
                 look.setup()
                         .load(load.name())

@@ -27,7 +27,7 @@ record OverviewPage(
         NightGrid nights,
         List<LoadRow> loads,
         List<Calendar> calendars,
-        List<Backfill> backfills,
+        List<BackfillBar> backfills,
         List<OverrideRow> overrides,
         List<EventList.Line> events) {
 
@@ -45,7 +45,8 @@ record OverviewPage(
     private record Verdict(String state, String headline) {}
 
     static OverviewPage read(Look look, Optional<String> trouble) {
-        Overview overview = Overview.read(look.setup(), look.warehouse());
+        Overview overview =
+                look.overview(look.setup().jobs().values(), look.setup().loads().values());
         List<Concern> concerns =
                 new Concerns(look).ofDaemon(trouble).of(overview).list();
         Map<String, List<RunHistory.Step>> steps =
@@ -73,7 +74,7 @@ record OverviewPage(
                                 .limit(MOST_CALENDARS)
                                 .toList(),
                         MONTHS),
-                Backfill.of(overview.loads(), false),
+                BackfillBar.of(overview.loads(), false),
                 overview.overrides().stream()
                         .map(override -> OverrideRow.of(look, override))
                         .toList(),

@@ -10,6 +10,7 @@ import dev.tidemark.database.Session;
 import dev.tidemark.job.Job;
 import dev.tidemark.job.Setup;
 import dev.tidemark.load.Load;
+import dev.tidemark.load.LoadStatus;
 import java.io.StringReader;
 import java.net.URI;
 import java.util.Iterator;
@@ -39,11 +40,13 @@ public final class Pages {
 
     private final Setup setup;
     private final Optional<String> trouble;
+    private final Function<Load, LoadStatus> statuses;
     private final Display display;
 
     /** @param trouble why the daemon cannot work, if it cannot */
-    public Pages(Setup setup, Optional<String> trouble) {
+    public Pages(Setup setup, Function<Load, LoadStatus> statuses, Optional<String> trouble) {
         this.setup = setup;
+        this.statuses = statuses;
         this.trouble = trouble;
         this.display = new Display(setup.clock().instant(), setup.config().zone());
     }
@@ -84,7 +87,7 @@ public final class Pages {
             }
             default -> throw new Misuse("There is no such page.");
         };
-        return warehouse -> page.apply(new Look(setup, warehouse, display));
+        return warehouse -> page.apply(new Look(setup, warehouse, statuses, display));
     }
 
     public String fault(String title, Failure failure) {

@@ -20,7 +20,7 @@ record RunPage(
         String written,
         String resumes,
         String later,
-        List<Commands.Advice> advice,
+        List<Suggestions.Advice> advice,
         List<StepLine> steps,
         List<EventList.Line> events) {
 

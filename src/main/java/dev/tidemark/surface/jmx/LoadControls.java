@@ -1,29 +1,20 @@
 package dev.tidemark.surface.jmx;
 
 import dev.tidemark.daemon.Daemon;
-import dev.tidemark.database.Session;
 import dev.tidemark.job.Overview;
-import dev.tidemark.job.Setup;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-final class LoadSubject extends Subject implements LoadMBean {
-    LoadSubject(Daemon daemon, String name, Commands commands) {
+final class LoadControls extends Controls implements LoadMBean {
+    LoadControls(Daemon daemon, String name, Commands commands) {
         super(LoadMBean.class, daemon, name, commands);
     }
 
-    /** Not on the daemon's own connections: a load's status may take long, and may change its session's settings. */
     private Overview.LoadView view() {
-        Setup setup = daemon.setup();
-        return plainly(() -> {
-            try (Session warehouse = setup.open()) {
-                return Overview.read(setup, warehouse, List.of(), List.of(setup.load(name)))
-                        .loads()
-                        .get(0);
-            }
-        });
+        return plainly(() ->
+                overview(List.of(), List.of(daemon.setup().load(name))).loads().get(0));
     }
 
     @Override
@@ -49,6 +40,41 @@ final class LoadSubject extends Subject implements LoadMBean {
     @Override
     public String moveBatch() {
         return command("backfill", "move", name);
+    }
+
+    @Override
+    public String restore(String path) {
+        return command("restore", "--", name, given(path).orElse(""));
+    }
+
+    @Override
+    public String adopt(String mark, String throughRunId) {
+        return command("adopt", name, option("--mark", mark), option("--through-run-id", throughRunId));
+    }
+
+    @Override
+    public String installCapture() {
+        return command("capture", "install", name);
+    }
+
+    @Override
+    public String removeCapture() {
+        return command("capture", "remove", name);
+    }
+
+    @Override
+    public String makeBackfill(String where, String orderBy) {
+        return command("backfill", "make", name, option("--where", where), option("--order-by", orderBy));
+    }
+
+    @Override
+    public String backfillStatus() {
+        return command("backfill", "status", name);
+    }
+
+    @Override
+    public String cancelBackfill() {
+        return command("backfill", "cancel", name);
     }
 
     @Override
@@ -89,7 +115,8 @@ final class LoadSubject extends Subject implements LoadMBean {
     }
 
     @Override
-    public long getBacklog() {
-        return view().backlog();
+    public @Nullable Long getBacklog() {
+        Overview.LoadView load = view();
+        return load.wasInspected() ? load.backlog() : null;
     }
 }

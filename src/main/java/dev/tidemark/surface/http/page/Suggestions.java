@@ -1,12 +1,14 @@
 package dev.tidemark.surface.http.page;
 
+import dev.tidemark.config.Config;
 import dev.tidemark.job.Setup;
+import dev.tidemark.surface.Shell;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The commands that the page offers for copying. */
-record Commands(Setup setup) {
+record Suggestions(Setup setup) {
     /**
      * A message may quote users' data, so what is lifted from its end has only characters that mean nothing to a
      * shell, and must name a job or a load.
@@ -20,12 +22,8 @@ record Commands(Setup setup) {
     /** {@code tidemark} with those words, for this daemon's configuration. */
     String of(String words) {
         Path file = setup.config().file();
-        if (file.endsWith(Path.of("config", "tidemark.yaml"))) {
-            return "tidemark " + words;
-        }
-        String path = file.toString();
-        return "tidemark " + words + " --config "
-                + (path.matches("[\\w./-]+") ? path : "'" + path.replace("'", "'\\''") + "'");
+        return "tidemark " + words
+                + (file.endsWith(Config.DEFAULT_FILE) ? "" : " --config " + Shell.word(file.toString()));
     }
 
     /** @param otherwise the words of the command for a message that names none; empty for none at all */
@@ -40,11 +38,6 @@ record Commands(Setup setup) {
     }
 
     private boolean namesSubject(String command) {
-        return Pattern.compile("[ .]")
-                .splitAsStream(command)
-                .skip(2)
-                .limit(2)
-                .anyMatch(
-                        word -> setup.jobs().containsKey(word) || setup.loads().containsKey(word));
+        return Pattern.compile("[ .]").splitAsStream(command).skip(2).limit(2).anyMatch(setup::has);
     }
 }

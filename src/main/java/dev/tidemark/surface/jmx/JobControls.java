@@ -2,24 +2,19 @@ package dev.tidemark.surface.jmx;
 
 import dev.tidemark.daemon.Daemon;
 import dev.tidemark.job.Overview;
-import dev.tidemark.job.Setup;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-final class JobSubject extends Subject implements JobMBean {
-    JobSubject(Daemon daemon, String name, Commands commands) {
+final class JobControls extends Controls implements JobMBean {
+    JobControls(Daemon daemon, String name, Commands commands) {
         super(JobMBean.class, daemon, name, commands);
     }
 
     private Overview.JobView view() {
-        Setup setup = daemon.setup();
-        return plainly(() -> daemon.pool()
-                .ask(warehouse -> Overview.read(setup, warehouse, List.of(setup.job(name)), List.of()))
-                .jobs()
-                .get(0));
+        return plainly(() ->
+                overview(List.of(daemon.setup().job(name)), List.of()).jobs().get(0));
     }
 
     @Override
@@ -39,11 +34,23 @@ final class JobSubject extends Subject implements JobMBean {
 
     @Override
     public String setOverride(String from, String before, String reason) {
-        List<String> words = new ArrayList<>(
-                List.of("override", "set", name, "--from=" + given(from).orElse("")));
-        given(before).ifPresent(time -> words.add("--before=" + time));
-        given(reason).ifPresent(text -> words.add("--reason=" + text));
-        return command(words.toArray(String[]::new));
+        return command(
+                "override",
+                "set",
+                name,
+                option("--from", from),
+                option("--before", before),
+                option("--reason", reason));
+    }
+
+    @Override
+    public String listOverrides() {
+        return command("override", "list", name);
+    }
+
+    @Override
+    public String resumeRun() {
+        return command("run", name, "--resume");
     }
 
     @Override

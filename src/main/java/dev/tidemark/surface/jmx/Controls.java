@@ -3,26 +3,28 @@ package dev.tidemark.surface.jmx;
 import dev.tidemark.config.Times;
 import dev.tidemark.control.RunQueue;
 import dev.tidemark.daemon.Daemon;
-import dev.tidemark.daemon.Turn;
 import dev.tidemark.job.Faults;
+import dev.tidemark.job.Job;
 import dev.tidemark.job.Overview;
+import dev.tidemark.load.Load;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javax.management.MBeanOperationInfo;
 import javax.management.MBeanParameterInfo;
 import javax.management.StandardMBean;
 import org.jspecify.annotations.Nullable;
 
 /** The MBean of a job or a load. It keeps nothing: each figure is read from the warehouse when it is asked for. */
-abstract class Subject extends StandardMBean implements Operations {
+abstract class Controls extends StandardMBean implements Operations {
     final Daemon daemon;
     final String name;
     private final Commands commands;
 
-    Subject(Class<? extends Operations> type, Daemon daemon, String name, Commands commands) {
+    Controls(Class<? extends Operations> type, Daemon daemon, String name, Commands commands) {
         super(type, false);
         this.daemon = daemon;
         this.name = name;
@@ -44,8 +46,19 @@ abstract class Subject extends StandardMBean implements Operations {
         return Optional.ofNullable(argument).filter(text -> !text.isBlank());
     }
 
+    /** The option with that value, or for empty text, nothing. */
+    static String option(String option, @Nullable String value) {
+        return given(value).map(text -> option + "=" + text).orElse("");
+    }
+
+    /** Runs the command of those words, without the empty ones. */
     final String command(String... words) {
-        return plainly(() -> commands.run(List.of(words)));
+        return plainly(() ->
+                commands.run(Stream.of(words).filter(word -> !word.isEmpty()).toList()));
+    }
+
+    final Overview overview(List<Job> jobs, List<Load> loads) {
+        return daemon.pool().ask(warehouse -> Overview.read(daemon.setup(), warehouse, jobs, loads, daemon::status));
     }
 
     @Override
@@ -63,8 +76,7 @@ abstract class Subject extends StandardMBean implements Operations {
     }
 
     private String queue(RunQueue.Order order) {
-        Turn.request(daemon.setup(), order);
-        daemon.pool().use(warehouse -> new RunQueue(warehouse).add(order, RunQueue.JMX, null, daemon.now()));
+        daemon.queue(order, RunQueue.JMX, null);
         return name + " is queued.";
     }
 
