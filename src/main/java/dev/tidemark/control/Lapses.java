@@ -4,7 +4,6 @@ import dev.tidemark.database.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** How long each load with {@code fresh_within} has gone without a good run. */
 public record Lapses(Session warehouse) {
@@ -26,12 +25,12 @@ public record Lapses(Session warehouse) {
     }
 
     public Map<String, Lapse> read() {
-        return warehouse.list("""
+        return warehouse.map(
+                """
                         select load, since, succeeded_at is not null, logged_for = since
                         from tidemark.lapse left join tidemark.freshness using (load),
                             coalesce(succeeded_at, expected_since) since
-                        """, row -> new Lapse(row.text(1), row.instant(2), row.flag(3), row.flag(4))).stream()
-                .collect(Collectors.toMap(Lapse::load, lapse -> lapse));
+                        """, row -> row.text(1), row -> new Lapse(row.text(1), row.instant(2), row.flag(3), row.flag(4)));
     }
 
     /** False when another daemon did so first. */

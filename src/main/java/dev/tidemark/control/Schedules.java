@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Each schedule's next tick, and which jobs are paused. Every daemon goes by these. */
@@ -34,12 +33,10 @@ public record Schedules(Session warehouse) {
 
     /** The schedules that a daemon has read, by job. */
     public Map<String, Declared> declared() {
-        return warehouse
-                .list(
-                        "select job, definition, next_tick from tidemark.schedule",
-                        row -> new Declared(row.text(1), row.text(2), row.instantOrNull(3)))
-                .stream()
-                .collect(Collectors.toMap(Declared::job, declared -> declared));
+        return warehouse.map(
+                "select job, definition, next_tick from tidemark.schedule",
+                row -> row.text(1),
+                row -> new Declared(row.text(1), row.text(2), row.instantOrNull(3)));
     }
 
     /** The jobs with a tick up to that moment which is not yet queued. */

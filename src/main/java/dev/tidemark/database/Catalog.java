@@ -78,6 +78,17 @@ public final class Catalog {
     /** An index that is valid and covers every row. {@code columns} holds the text of an expression in its place. */
     public record Index(String name, List<String> columns, boolean unique, boolean primary) {}
 
+    /** Whether an index of the table finds rows by these columns. */
+    public static boolean isIndexedBy(Session session, TableName table, List<String> columns) {
+        return indexes(session, table).stream().anyMatch(index -> beginsWith(index.columns(), columns));
+    }
+
+    /** Whether the columns of an index begin with the others, in any order. */
+    public static boolean beginsWith(List<String> indexed, List<String> columns) {
+        return indexed.size() >= columns.size()
+                && indexed.subList(0, columns.size()).containsAll(columns);
+    }
+
     public static List<Index> indexes(Session session, TableName table) {
         return session.list("""
                 select c.relname,

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
  */
 public record Column(String name, String type, String bareType, boolean portable) {
     private static final Set<String> TEXTS = Set.of("text", "character varying");
+    private static final Set<String> INTEGERS = Set.of("smallint", "integer", "bigint");
     private static final Set<String> EQUAL_MEANS_SAME = Set.of(
             "smallint",
             "integer",
@@ -86,6 +87,10 @@ public record Column(String name, String type, String bareType, boolean portable
     /** Whether the type sorts by a collation, which may differ from one database to the next. */
     public boolean isText() {
         return TEXTS.contains(bareType);
+    }
+
+    public boolean isInteger() {
+        return INTEGERS.contains(bareType);
     }
 
     /** Whether every PostgreSQL sorts the type alike, and equal values are the same value. */

@@ -1,5 +1,6 @@
 package dev.tidemark.database;
 
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -50,9 +51,7 @@ public record PostgresSource(Session session) implements Source {
 
     @Override
     public Optional<String> missingIndex(TableName table, String column) {
-        if (sample(table, 1).isEmpty()
-                || Catalog.indexes(session, table).stream()
-                        .anyMatch(index -> index.columns().get(0).equals(column))) {
+        if (sample(table, 1).isEmpty() || Catalog.isIndexedBy(session, table, List.of(column))) {
             return Optional.empty();
         }
         return session.first(
@@ -87,6 +86,10 @@ public record PostgresSource(Session session) implements Source {
 
     @Override
     public String among(List<Column> columns, List<List<String>> keys) {
+        if (columns.size() == 1 && columns.get(0).isInteger()) {
+            return IntegerKeys.among(
+                    columns.get(0), keys.stream().mapToLong(key -> new BigDecimal(key.get(0)).longValueExact()));
+        }
         List<String> arrays = new ArrayList<>();
         List<String> values = new ArrayList<>();
         List<String> names = new ArrayList<>();
@@ -141,19 +144,18 @@ public record PostgresSource(Session session) implements Source {
 
     @Override
     public Optional<List<OpenTransaction>> openTransactions(String query) {
-        boolean replica = session.test("""
+        record Kind(boolean replica, boolean hasForeignTables) {}
+        Kind kind = session.one("""
                 select pg_is_in_recovery() or exists (select subdbid from pg_subscription
-                    where subdbid = (select oid from pg_database where datname = current_database()))
-                """);
-        return replica || readsForeignTable(query)
+                        where subdbid = (select oid from pg_database where datname = current_database())),
+                    exists (select from pg_foreign_table)
+                """, row -> new Kind(row.flag(1), row.flag(2)));
+        return kind.replica()
+                        || (kind.hasForeignTables()
+                                && plan(query).stream().anyMatch(line -> line.contains("Foreign Scan")))
                 ? Optional.empty()
                 : Optional.of(session.list(
                         OPEN_TRANSACTIONS, row -> new OpenTransaction(row.text(1), row.text(2)), Postgres.READER));
-    }
-
-    private boolean readsForeignTable(String query) {
-        return session.test("select exists (select from pg_foreign_table)")
-                && plan(query).stream().anyMatch(line -> line.contains("Foreign Scan"));
     }
 
     private List<String> plan(String query) {

@@ -14,7 +14,9 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -30,6 +32,7 @@ import org.postgresql.copy.CopyIn;
 public final class Session implements AutoCloseable {
     private static final int COPY_BUFFER = 1 << 16;
     private static final int PROGRESS_ROWS = 4096;
+    private static final Duration USUAL_PATIENCE = Duration.ofSeconds(5);
 
     private final String name;
     private final Connection connection;
@@ -120,6 +123,14 @@ public final class Session implements AutoCloseable {
                 return values;
             }
         });
+    }
+
+    /** The rows by their keys, in the order in which they come. */
+    public <K, V> Map<K, V> map(String sql, Row.Reader<K> key, Row.Reader<V> value, @Nullable Object... arguments) {
+        Map<K, V> map = new LinkedHashMap<>();
+        list(sql, row -> Map.entry(key.read(row), value.read(row)), arguments)
+                .forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        return map;
     }
 
     public <T> Optional<T> first(String sql, Row.Reader<T> reader, @Nullable Object... arguments) {
@@ -299,6 +310,24 @@ public final class Session implements AutoCloseable {
         }
         execute("release savepoint tm_attempt");
         return result;
+    }
+
+    /** Does work inside the open transaction under another setting. After a failure, the rollback restores it. */
+    public <T> T withSetting(String name, String value, Supplier<T> work) {
+        String usual = one(
+                "select usual, set_config(?, ?, true) from current_setting(?) usual",
+                row -> row.text(1),
+                name,
+                value,
+                name);
+        T result = work.get();
+        execute("select set_config(?, ?, true)", name, usual);
+        return result;
+    }
+
+    /** {@link #changeSchema(Duration, Runnable)}, giving up after a few seconds. */
+    public void changeSchema(Runnable changes) {
+        changeSchema(USUAL_PATIENCE, changes);
     }
 
     /**

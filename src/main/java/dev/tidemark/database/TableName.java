@@ -53,6 +53,11 @@ public record TableName(@Nullable String schema, String name) {
         return new TableName(fitting(schema), fitting(typed.name));
     }
 
+    /** The table that this name means as a target. */
+    public TableName orInPublic() {
+        return schema == null ? new TableName("public", name) : this;
+    }
+
     /** The name of a view or table that belongs with this one, such as {@code <target>_current}. */
     public TableName withSuffix(String suffix) {
         return new TableName(schema, fitting(name + suffix));

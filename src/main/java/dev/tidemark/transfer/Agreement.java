@@ -22,6 +22,8 @@ public final class Agreement {
     private @Nullable String spread;
     private boolean overlookAdded;
     private boolean likelyNew;
+    private boolean likelyEqual;
+    private Optional<Checksum> sourceChecksum = Optional.empty();
     private Consumer<Difference> guard = difference -> {};
 
     private Agreement(Target target, Rows rows) {
@@ -65,6 +67,12 @@ public final class Agreement {
     /** Where the target has no row within the scope, tries copying the rows straight in before it compares them. */
     public Agreement likelyNew() {
         likelyNew = true;
+        return this;
+    }
+
+    /** With {@link #checksumsFirst}: is quicker when nothing differs, and takes one more pass when something does. */
+    public Agreement likelyEqual() {
+        likelyEqual = true;
         return this;
     }
 
@@ -113,6 +121,11 @@ public final class Agreement {
                 : Optional.empty();
     }
 
+    /** The checksum of the rows, if comparing them has worked it out. */
+    public Optional<Checksum> sourceChecksum() {
+        return sourceChecksum;
+    }
+
     /** Finds the rows that are missing, changed and extra. It writes only temporary tables. */
     public Difference compare() {
         return compare(true);
@@ -120,7 +133,7 @@ public final class Agreement {
 
     private Difference compare(boolean findExtra) {
         Optional<Checksums.Suspects> suspects =
-                checksumsFirst ? new Checksums(target, rows, scope).suspects(spread) : Optional.empty();
+                checksumsFirst ? new Checksums(target, rows, scope).suspects(spread, likelyEqual) : Optional.empty();
         String narrowed = suspects.map(Checksums.Suspects::condition).orElse("true");
         var stage = new Stage(target, rows.where(narrowed));
         var matching = new Matching(target, stage, target.written(rows.columns()), "(" + scope + ") and " + narrowed);
@@ -131,7 +144,8 @@ public final class Agreement {
         if (findExtra && elsewhere != null && !target.key().isEmpty()) {
             matching.findMoved(found, elsewhere);
         }
-        long read = suspects.map(Checksums.Suspects::sourceRows).orElse(stage.count());
+        sourceChecksum = suspects.map(Checksums.Suspects::source);
+        long read = sourceChecksum.map(Checksum::rows).orElse(stage.count());
         return new Difference(target, target.written(rows.columns()), found, read);
     }
 }

@@ -12,6 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A way to deal rows into numbered buckets that gives the same answer in the source and in the warehouse. */
 interface Buckets {
+    /** SQL for the value by which a row is dealt. */
+    String value();
+
+    /** That value's type. */
+    String type();
+
     /** SQL for the number of a row's bucket. */
     String expression();
 
@@ -108,8 +114,18 @@ interface Buckets {
         private static final int COUNT = 4096;
 
         @Override
+        public String value() {
+            return RowHash.of(columns);
+        }
+
+        @Override
+        public String type() {
+            return "bigint";
+        }
+
+        @Override
         public String expression() {
-            return "(" + RowHash.of(columns) + " & " + (COUNT - 1) + ")";
+            return "(" + value() + " & " + (COUNT - 1) + ")";
         }
 
         @Override

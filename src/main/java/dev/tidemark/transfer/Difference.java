@@ -6,7 +6,6 @@ import dev.tidemark.database.Column;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -21,7 +20,7 @@ public final class Difference {
     private final List<Column> columns;
     private final String table;
     private final long read;
-    private final Map<String, Long> counts = new HashMap<>();
+    private Map<String, Long> counts;
 
     Difference(Target target, List<Column> sourceColumns, String table, long read) {
         this.target = target;
@@ -29,16 +28,12 @@ public final class Difference {
         this.columns = target.stored(sourceColumns);
         this.table = table;
         this.read = read;
-        count();
+        counts = count();
     }
 
-    private void count() {
-        counts.clear();
-        warehouse
-                .list(
-                        "select tm$how, count(*) from " + table + " group by 1",
-                        row -> Map.entry(row.text(1), row.number(2)))
-                .forEach(count -> counts.put(count.getKey(), count.getValue()));
+    private Map<String, Long> count() {
+        return warehouse.map(
+                "select tm$how, count(*) from " + table + " group by 1", row -> row.text(1), row -> row.number(2));
     }
 
     /** The source's rows that were compared. */
@@ -84,7 +79,7 @@ public final class Difference {
         warehouse.execute("delete from %s where tm$how <> 'extra' and (%s)".formatted(table, condition));
         warehouse.execute("delete from %s where (tm$table, tm$row) in (select tableoid, ctid from %s where %s)"
                 .formatted(table, target.sql(), condition));
-        count();
+        counts = count();
     }
 
     /** Leaves out the rows that meet a condition in the source and do not, or are not there, in the target. */
@@ -93,7 +88,7 @@ public final class Difference {
                 delete from %s d where tm$how <> 'extra' and (%s) and not exists (
                     select from %s t where %s and (%2$s))
                 """.formatted(table, condition, target.sql(), SAME_ROW));
-        count();
+        counts = count();
     }
 
     /** What {@link #write} would do. */
@@ -179,8 +174,8 @@ public final class Difference {
                 from (select * from %s where tm$how in ('missing', 'changed'%s) limit %d) d left join %s t on %s
                 order by 1
                 """.formatted(
-                                Stage.shown(key, "d."),
-                                Stage.shown(key, "t."),
+                                RowKeys.shown(key, "d."),
+                                RowKeys.shown(key, "t."),
                                 values,
                                 table,
                                 withExtra ? ", 'extra'" : "",

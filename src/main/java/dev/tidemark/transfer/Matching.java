@@ -49,7 +49,7 @@ final class Matching {
         }
         stage.analyze(key);
         String staged = "s." + Quote.name(key.get(0));
-        String found = table("""
+        String found = TempTables.of(warehouse, """
                 select case when %1$s is null then 'extra' when t.tm$row is null then 'missing' else 'changed' end as tm$how,
                     t.tm$table, t.tm$row, %2$s
                 from %3$s %4$s join %5$s t on %6$s
@@ -74,7 +74,7 @@ final class Matching {
     private void refuseDoubledKeys() {
         String matched = "(select %s from %s t where exists (select from %s where %s)) t"
                 .formatted(Quote.names("t", key), target.sql(), stage.from("s"), Quote.equal("s", "t", key));
-        Stage.badKey(warehouse, matched, key).ifPresent(fault -> {
+        RowKeys.findBad(warehouse, matched, key).ifPresent(fault -> {
             throw new Failure(target.name() + " already has " + fault + ". The batch was rolled back. Delete the"
                     + " surplus rows there, and give the table a unique index on the key.");
         });
@@ -98,7 +98,7 @@ final class Matching {
         String numbered = """
                 (select *, row_number() over (partition by tm$image) as tm$twin
                     from (select %s, record_send(%s) as tm$image from %s) imaged)""";
-        return table("""
+        return TempTables.of(warehouse, """
                 select case when s.tm$twin is null then 'extra' else 'missing' end as tm$how, t.tm$table, t.tm$row, %s
                 from %s s full join %s t using (tm$image, tm$twin)
                 where s.tm$twin is null or t.tm$twin is null
@@ -108,16 +108,10 @@ final class Matching {
                         numbered.formatted("tm$table, tm$row", Column.record("t", compared), stored + " t")));
     }
 
-    private String table(String query) {
-        String name = Stage.temporaryName();
-        warehouse.execute("create temp table " + name + " on commit drop as " + query);
-        return name;
-    }
-
     /** Looks up the keys of extra rows among the wider rows, and takes the values of those that are there. */
     void findMoved(String found, Rows wider) {
         List<Column> sourceKey = wider.columns(key);
-        String cursor = Stage.temporaryName();
+        String cursor = TempTables.name();
         String texts = sourceKey.stream()
                 .map(column -> "t." + column.sql() + "::" + column.onWire().bareType() + "::text")
                 .collect(Collectors.joining(", "));

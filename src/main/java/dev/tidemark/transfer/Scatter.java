@@ -8,11 +8,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds few differences that lie all over a table, where every range has one. Both databases stream a hash for each row,
- * in the order of the value that ranges are cut by, and only the rows of the values that disagree need to move.
+ * Finds few differences that lie all over a table, where most buckets have one. Both databases stream a hash for each row,
+ * in the order of the value that they are dealt by, and only the rows of the values that disagree need to move.
  */
-record Scatter(
-        Session source, String ofSource, Session warehouse, String ofTarget, Buckets.ByRange by, List<Column> columns) {
+record Scatter(Session source, String ofSource, Session warehouse, String ofTarget, Buckets by, List<Column> columns) {
     /** The values end up in a statement. */
     private static final int MOST_CHARACTERS = 8_000_000;
 
@@ -24,7 +23,14 @@ record Scatter(
         boolean nulls;
         boolean listed = true;
         long characters;
-        long rows;
+        Checksum source = Checksum.NONE;
+
+        /** @param times how many such passes the whole table would take */
+        boolean pays(double times) {
+            return listed
+                    && (long) values.size() * PAYS_BELOW_ONE_IN <= source.rows()
+                    && characters * times <= MOST_CHARACTERS;
+        }
 
         void add(ValueSums side) {
             if (side.isAtNull()) {
@@ -38,17 +44,14 @@ record Scatter(
         }
     }
 
-    /** Nothing if a look at the probed ranges shows that too much differs. */
+    /** Nothing if too much differs, which a look at the probed buckets may show early. */
     Optional<Checksums.Suspects> suspects() {
         Optional<ValueSums.Form> form = ValueSums.Form.of(by.type());
         if (form.isEmpty() || source == warehouse) {
             return Optional.empty();
         }
-        Found sample = pass(by.condition(by.probe()), form.get());
-        if (!sample.listed
-                || (long) sample.values.size() * PAYS_BELOW_ONE_IN > sample.rows
-                || sample.characters * by.count()
-                        > (long) MOST_CHARACTERS * by.probe().size()) {
+        List<Integer> probe = by.probe();
+        if (!probe.isEmpty() && !pass(by.condition(probe), form.get()).pays((double) by.count() / probe.size())) {
             return Optional.empty();
         }
         Found all = pass("true", form.get());
@@ -58,7 +61,7 @@ record Scatter(
                         Quote.array(all.values),
                         by.type(),
                         all.nulls ? " or " + by.value() + " is null" : "");
-        return all.listed ? Optional.of(new Checksums.Suspects(condition, all.rows)) : Optional.empty();
+        return all.listed ? Optional.of(new Checksums.Suspects(condition, all.source)) : Optional.empty();
     }
 
     private Found pass(String condition, ValueSums.Form form) {
@@ -75,7 +78,7 @@ record Scatter(
                 moreLeft = order <= 0 ? left.advance() : moreLeft;
                 moreRight = order >= 0 ? right.advance() : moreRight;
             }
-            found.rows = left.total();
+            found.source = left.total();
         }
         return found;
     }

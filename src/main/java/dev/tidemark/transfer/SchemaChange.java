@@ -7,7 +7,6 @@ import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,6 @@ import java.util.stream.Collectors;
 
 /** What must happen to a target before it fits its design: nothing, its creation, or some added or widened columns. */
 final class SchemaChange {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Site site;
     private final Session warehouse;
@@ -152,7 +150,7 @@ final class SchemaChange {
             return false;
         }
         try {
-            warehouse.changeSchema(PATIENCE, () -> {
+            warehouse.changeSchema(() -> {
                 if (widens) {
                     Views.without(warehouse, table, () -> statements.forEach(warehouse::execute));
                 } else {

@@ -196,7 +196,7 @@ public final class Target {
     public void buildIndexes() {
         try {
             if (indexes.build() && appended >= ROWS_WORTH_ANALYZING) {
-                warehouse().execute("analyze " + sql());
+                analyze();
             }
         } catch (DatabaseFailure failure) {
             throw explainDuplicate(failure);
@@ -209,8 +209,15 @@ public final class Target {
      */
     public void buildIndexesAfterCommit(Supplier<Session> another) {
         indexes.buildSideBySide(another);
-        warehouse().execute("analyze " + sql());
+        analyze();
         declareKey();
+    }
+
+    /** Only the columns that loads search by: each takes its own sort, and autovacuum will see to the rest. */
+    private void analyze() {
+        List<String> indexed =
+                indexes.columns().stream().filter(stored::containsKey).toList();
+        warehouse().execute("analyze " + sql() + (indexed.isEmpty() ? "" : " (" + Quote.names(indexed) + ")"));
     }
 
     /** Turns the key's unique index into the primary key, unless a reader is in the way. Call it outside a batch. */
@@ -220,7 +227,7 @@ public final class Target {
 
     private DatabaseFailure explainDuplicate(DatabaseFailure failure) {
         return failure.state().equals(DatabaseFailure.UNIQUE_VIOLATION)
-                ? failure.adding("The source gives that key twice. The batch was rolled back. " + Stage.MEND_KEY)
+                ? failure.adding("The source gives that key twice. The batch was rolled back. " + RowKeys.MEND)
                 : failure;
     }
 }

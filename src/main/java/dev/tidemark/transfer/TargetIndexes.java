@@ -44,6 +44,14 @@ final class TargetIndexes {
         return made || keyIndex().isPresent();
     }
 
+    /** The columns and expressions that are indexed. */
+    List<String> columns() {
+        return present.stream()
+                .flatMap(index -> index.columns().stream())
+                .distinct()
+                .toList();
+    }
+
     /** The statements that would build what is missing. Another's table keeps the indexes that it has. */
     List<String> missing() {
         List<String> statements = new ArrayList<>();

@@ -49,7 +49,8 @@ final class ValueSums implements AutoCloseable {
     private byte @Nullable [] value;
     private long count;
     private long sum;
-    private long total;
+    private long totalCount;
+    private long totalSum;
     private boolean begun;
 
     /** Sets the server going. The query gives the value and the row's hash, ordered by the value. */
@@ -80,7 +81,8 @@ final class ValueSums implements AutoCloseable {
             sum += row.getLong(row.limit() - Long.BYTES);
             ahead = read(0);
         }
-        total += count;
+        totalCount += count;
+        totalSum += sum;
         return count > 0;
     }
 
@@ -94,9 +96,9 @@ final class ValueSums implements AutoCloseable {
         return trailer ? read(0) : row;
     }
 
-    /** The rows passed so far. */
-    long total() {
-        return total;
+    /** Of the rows passed so far. */
+    Checksum total() {
+        return new Checksum(totalCount, totalSum);
     }
 
     boolean isAtNull() {

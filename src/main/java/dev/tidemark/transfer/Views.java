@@ -6,14 +6,12 @@ import dev.tidemark.database.Column;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** The views that a load keeps on its target. Their comment tells them from any that somebody else made. */
 public record Views(Target target) {
     private static final String MARK = "Kept by Tidemark, version ";
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     /** For each view: the statement that drops it, and those that bring it back with its owner, comment and grants. */
     private static final String DEPENDENT = """
@@ -50,7 +48,7 @@ public record Views(Target target) {
                 .isPresent()) {
             return;
         }
-        warehouse.changeSchema(PATIENCE, () -> {
+        warehouse.changeSchema(() -> {
             if (present.isPresent()) {
                 followRenames(view, query);
             }

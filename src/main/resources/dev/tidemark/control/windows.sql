@@ -25,6 +25,7 @@ create table tidemark.mark (
 create table tidemark.mirror (
     load        text primary key,
     fingerprint text not null,
-    -- Of the target as the last run left it. While it still holds, any difference is a change in the source.
-    checksum    text not null
+    -- The checksum of the target as the last run left it. While it holds, any difference is a change in the source.
+    row_count   bigint not null,
+    hashes      bigint not null
 );

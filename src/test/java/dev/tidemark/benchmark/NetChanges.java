@@ -14,6 +14,15 @@ import java.util.stream.Collectors;
 /** What a net-change load costs: its backfill, its capture and its idle runs. */
 final class NetChanges {
     private static final int BATCH_KEYS = 20_000;
+    private static final int UPDATES_A_TURN = 100;
+
+    /** The least that any capture by trigger can cost. */
+    private static final String BARE_TRIGGER = """
+            create table queue (id bigint);
+            create function queue() returns trigger language plpgsql
+                as 'begin insert into queue values (new.id); return null; end';
+            create trigger queue after update on sale for each row execute function queue()
+            """;
 
     private NetChanges() {}
 
@@ -112,16 +121,17 @@ final class NetChanges {
 
     private static void capture(Bench bench) throws Exception {
         long rows = bench.scaled(200_000);
-        long updates = bench.scaled(5_000);
+        long updates = bench.scaled(20_000);
         Ledgers plain = Ledgers.make(bench.database(), rows);
         Ledgers captured = Ledgers.make(bench.database(), rows);
+        Ledgers bare = Ledgers.make(bench.database(), rows);
+        bare.db().execute(BARE_TRIGGER);
         Db warehouse = bench.database();
         Tidemark tidemark = bench.tidemark(warehouse, captured.db(), Ledgers.LOAD);
         tidemark.run("capture", "install", "sales");
         tidemark.run("run", "sales");
 
-        Timing singlyWithout = bench.timeShort(() -> updateSingly(plain, updates));
-        Timing singly = bench.timeShort(() -> updateSingly(captured, updates));
+        List<Timing> singly = updateSingly(List.of(plain, bare, captured), updates);
         String all = "update sale set amount = amount + 1";
         Timing bulkWithout = bench.time(() -> {}, () -> plain.db().execute(all));
         Timing bulk = bench.time(() -> {}, () -> captured.db().execute(all));
@@ -129,11 +139,10 @@ final class NetChanges {
         plain.requireIn(warehouse);
 
         String baseline = "the same with no trigger";
+        String what = "Capture, " + Bench.count(updates) + " single-row updates";
+        bench.report(what, singly.get(2), Baseline.real(baseline, singly.get(0)), Goal.within(1.1));
         bench.report(
-                "Capture, " + Bench.count(updates) + " single-row updates",
-                singly,
-                Baseline.real(baseline, singlyWithout),
-                Goal.within(1.1));
+                what, singly.get(2), Baseline.real("the same with a trigger of one INSERT", singly.get(1)), Goal.NONE);
         bench.report(
                 "Capture, one update of " + Bench.count(rows) + " rows",
                 bulk,
@@ -141,16 +150,34 @@ final class NetChanges {
                 Goal.NONE);
     }
 
-    private static void updateSingly(Ledgers source, long updates) throws SQLException {
+    /** The sources take turns, since the disk's speed drifts by more than a trigger costs. */
+    private static List<Timing> updateSingly(List<Ledgers> sources, long updates) throws SQLException {
+        List<PreparedStatement> statements = new ArrayList<>();
+        for (Ledgers source : sources) {
+            source.db().execute("checkpoint");
+            statements.add(source.db().connect().prepareStatement("update sale set amount = amount + 1 where id = ?"));
+        }
         var random = new Random(1);
-        try (Connection connection = source.db().connect();
-                PreparedStatement update =
-                        connection.prepareStatement("update sale set amount = amount + 1 where id = ?")) {
-            for (long i = 0; i < updates; i++) {
-                update.setLong(1, 1 + random.nextLong(source.parents()));
-                update.execute();
+        long[] nanos = new long[sources.size()];
+        for (long done = 0; done < updates; done += UPDATES_A_TURN) {
+            long[] keys = random.longs(
+                            Math.min(UPDATES_A_TURN, updates - done),
+                            1,
+                            sources.get(0).parents() + 1)
+                    .toArray();
+            for (int i = 0; i < nanos.length; i++) {
+                long start = System.nanoTime();
+                for (long key : keys) {
+                    statements.get(i).setLong(1, key);
+                    statements.get(i).execute();
+                }
+                nanos[i] += System.nanoTime() - start;
             }
         }
+        for (PreparedStatement statement : statements) {
+            statement.getConnection().close();
+        }
+        return Arrays.stream(nanos).mapToObj(time -> new Timing(time / 1e9, 0)).toList();
     }
 
     private static void idle(Bench bench) throws Exception {

@@ -20,6 +20,7 @@ class RowHashTest extends Scenario {
             timestamp with time zone;    '2000-01-01Z', '2000-01-01 01:11:34.967297Z', 'infinity', null
             timestamp without time zone; '2000-01-01', '2000-01-01 01:11:34.967297', null
             uuid;                        '00000000000000000000000000000000', '00000000000000000000000000000001', null
+            date;                        '2000-01-01', '2000-01-02', 'infinity', null
             interval;                    '1 day', '24 hours', null
             double precision;            '0', '-0', null
             jsonb;                       '1.0', '1.00', 'null', null

@@ -14,7 +14,7 @@ import dev.tidemark.load.Piece;
 import dev.tidemark.load.Verdict;
 import dev.tidemark.load.Verdict.Outcome;
 import dev.tidemark.transfer.Agreement;
-import dev.tidemark.transfer.Checksums;
+import dev.tidemark.transfer.Checksum;
 import dev.tidemark.transfer.Difference;
 import dev.tidemark.transfer.Rows;
 import dev.tidemark.transfer.Selection;
@@ -50,19 +50,13 @@ record MirrorLoad(Definition definition, Selection selection, TableName table, O
         Rows rows = rows(run);
         Target target = run.prepare(design(rows));
         return List.of(Piece.of("make " + table + " equal to its source", () -> {
-            Counts counts = Agreement.of(target, rows)
+            Agreement agreement = Agreement.of(target, rows)
                     .checksumsFirst(null)
-                    .guardedBy(run.shrinkGuard("the run", table.toString()))
-                    .apply(Writes.ALL);
+                    .guardedBy(run.shrinkGuard("the run", table.toString()));
+            Counts counts = agreement.apply(Writes.ALL);
             target.complete();
             if (counts.written() > 0 || lastChecksum(run, rows).isEmpty()) {
-                reset(run);
-                run.warehouse()
-                        .execute(
-                                "insert into tidemark.mirror (load, fingerprint, checksum) values (?, ?, ?)",
-                                name(),
-                                fingerprint(rows),
-                                checksum(target));
+                save(run, rows, agreement.sourceChecksum().orElseGet(() -> Checksum.of(target)));
             }
             return counts;
         }));
@@ -76,11 +70,13 @@ record MirrorLoad(Definition definition, Selection selection, TableName table, O
         Outcome outcome = !target.exists()
                 ? Outcome.missingTable(table, rows.count())
                 : run.scratch(() -> {
-                    Difference found =
-                            Agreement.of(target, rows).checksumsFirst(null).compare();
+                    Difference found = Agreement.of(target, rows)
+                            .checksumsFirst(null)
+                            .likelyEqual()
+                            .compare();
                     Outcome plain = Outcome.of(table, found, false);
                     boolean waiting =
-                            plain.differences() > 0 && lastChecksum(run, rows).equals(Optional.of(checksum(target)));
+                            plain.differences() > 0 && lastChecksum(run, rows).equals(Optional.of(Checksum.of(target)));
                     return waiting
                             ? Outcome.equal(
                                     table,
@@ -97,15 +93,22 @@ record MirrorLoad(Definition definition, Selection selection, TableName table, O
                 definition.source().map(Database::identity).orElse(""), rows.query(), rows.names(), table);
     }
 
-    private static String checksum(Target target) {
-        return Checksums.of(target.warehouse(), target.sql() + " tm_rows", target.stored(target.columns()));
+    private void save(LoadRun run, Rows rows, Checksum checksum) {
+        reset(run);
+        run.warehouse()
+                .execute(
+                        "insert into tidemark.mirror (load, fingerprint, row_count, hashes) values (?, ?, ?, ?)",
+                        name(),
+                        fingerprint(rows),
+                        checksum.rows(),
+                        checksum.hashes());
     }
 
-    private Optional<String> lastChecksum(LoadRun run, Rows rows) {
+    private Optional<Checksum> lastChecksum(LoadRun run, Rows rows) {
         return run.warehouse()
                 .first(
-                        "select checksum from tidemark.mirror where load = ? and fingerprint = ?",
-                        row -> row.text(1),
+                        "select row_count, hashes from tidemark.mirror where load = ? and fingerprint = ?",
+                        row -> new Checksum(row.number(1), row.number(2)),
                         name(),
                         fingerprint(rows));
     }
@@ -113,10 +116,7 @@ record MirrorLoad(Definition definition, Selection selection, TableName table, O
     @Override
     public LoadStatus status(LoadRun run) {
         Optional<Long> rows = run.warehouse()
-                .first(
-                        "select split_part(checksum, ':', 1)::bigint from tidemark.mirror where load = ?",
-                        row -> row.number(1),
-                        name());
+                .first("select row_count from tidemark.mirror where load = ?", row -> row.number(1), name());
         return new LoadStatus(
                 rows.map(count -> Words.count(count, "row")).orElse("not loaded yet"),
                 0,

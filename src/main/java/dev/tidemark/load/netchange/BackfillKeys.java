@@ -5,7 +5,7 @@ import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.load.Piece;
 import dev.tidemark.load.netchange.NetChangeLoad.Batching;
-import dev.tidemark.transfer.Stage;
+import dev.tidemark.transfer.TempTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +22,7 @@ final class BackfillKeys {
     private final Session warehouse;
     private final List<Column> key;
     private final String names;
-    private final String table = Stage.temporaryName();
+    private final String table;
 
     static Piece make(NetChangeRun on, Batching batching) {
         on.backfill.requireNoneUnderWay();
@@ -46,11 +46,12 @@ final class BackfillKeys {
         this.warehouse = on.run.warehouse();
         this.key = on.capture.queueKey();
         this.names = Quote.names(Column.names(key));
-        copySourceKeys(apart);
+        this.table = copySourceKeys(apart);
         List<ExportRun> filled = on.exports.stream()
                 .filter(export -> !on.target(export).isEmpty())
                 .toList();
         if (coversAll() && !filled.isEmpty()) {
+            warehouse.execute("analyze " + table);
             filled.forEach(export -> guard(export, work));
             addStrays(filled, apart);
         }
@@ -60,7 +61,7 @@ final class BackfillKeys {
         return batching.where() == null;
     }
 
-    private void copySourceKeys(String apart) {
+    private String copySourceKeys(String apart) {
         Map<String, String> properties = on.run.properties();
         List<Column> columns = new ArrayList<>(key);
         columns.addAll(List.of(Column.of("apart", "boolean"), Column.of("place", "bigint")));
@@ -75,9 +76,7 @@ final class BackfillKeys {
                                 batching.where() == null
                                         ? on.parent.filter()
                                         : batching.where().with(properties));
-        warehouse.execute("create temp table " + table + " (" + Column.definitions(columns) + ") on commit drop");
-        on.parent.source().copy(query, columns, warehouse, table, rows -> {});
-        warehouse.execute("analyze " + table);
+        return TempTables.copyOf(warehouse, on.parent.source(), query, columns);
     }
 
     /** The columns under the names and types that the queue gives the key. */
@@ -100,19 +99,20 @@ final class BackfillKeys {
 
     /** Adds the keys that only the targets have, after all others. */
     private void addStrays(List<ExportRun> filled, String apart) {
-        String strays = Stage.temporaryName();
-        warehouse.execute("create temp table " + strays + " on commit drop as select distinct *, false as apart from ("
-                + filled.stream()
-                        .map(export -> """
+        String strays = TempTables.of(
+                warehouse,
+                "select distinct *, false as apart from ("
+                        + filled.stream()
+                                .map(export -> """
                                 select * from (select %s from %s) t
                                 where t is not null and not exists (select from %s s where %s)
                                 """.formatted(
-                                        asKey(export.parentKey()),
-                                        export.name().sql(),
-                                        table,
-                                        Quote.equal("s", "t", Column.names(key))))
-                        .collect(Collectors.joining("union all "))
-                + ") strays");
+                                                asKey(export.parentKey()),
+                                                export.name().sql(),
+                                                table,
+                                                Quote.equal("s", "t", Column.names(key))))
+                                .collect(Collectors.joining("union all "))
+                        + ") strays");
         filled.stream()
                 .filter(export -> export.declared().isParent())
                 .forEach(export -> setApartByTarget(strays, export, apart));

@@ -37,8 +37,12 @@ final class CaptureScript {
                 return null;
             end""";
 
-    /** The inner block writes nothing unless it fails, so it costs the application no subtransaction ID. */
+    /**
+     * The inner block writes nothing unless it fails, so it costs the application no subtransaction ID. Setting {@code
+     * search_path} on the function would cost each row half as much again, so no body may leave a name for it to find.
+     */
     private static final String KEYED_BODY = """
+            -- Every table, type and operator here is named with its schema, so no search_path can redirect one.
             declare
                 %2$s
             begin
@@ -52,7 +56,7 @@ final class CaptureScript {
                 if (%5$s) is not null then
                     insert into %1$s values (%5$s);
                 end if;
-                if (%4$s) is not null and (%4$s) is distinct from (%5$s) then
+                if (%4$s) is not null and ((%4$s) operator(pg_catalog.=) (%5$s)) is not true then
                     insert into %1$s values (%4$s);
                 end if;
                 return null;
@@ -63,8 +67,8 @@ final class CaptureScript {
                 body text := %3$s;
             begin
                 if not exists (select from pg_proc where oid = to_regprocedure(%2$s) and prosrc = body and prosecdef) then
-                    execute format('create or replace function %%s returns trigger language plpgsql security definer '
-                        'set search_path = pg_catalog, pg_temp as %%L', %2$s, body);
+                    execute format('create or replace function %%s returns trigger language plpgsql security definer as %%L',
+                        %2$s, body);
                     -- Whoever adds a partition needs this. Without USAGE on the schema, it allows nothing else.
                     grant execute on function %1$s to public;
                 end if;
@@ -79,16 +83,17 @@ final class CaptureScript {
                     with recursive tree (oid, depth) as (
                         select %1$s::regclass::oid, 0
                         union all select inhrelid, depth + 1 from pg_inherits join tree on inhparent = tree.oid)
-                    select oid::regclass as name, t.* from tree join pg_class using (oid), (values
-                        (%2$s, 'insert or update or delete', 'row', %3$s),
-                        (%4$s, 'truncate', 'statement', %5$s)) t (trigger, events, level, function)
-                    where level = 'row' or relkind = 'r' order by depth
+                    select oid::regclass as name, t.* from tree join pg_class using (oid), lateral (values
+                        -- FROM makes the trigger go if the queue is dropped, so that no write can fail for its lack.
+                        (%2$s, 'create constraint trigger %%I after insert or update or delete on %%s from %%s '
+                            'for each row execute function %%s', %3$s, true),
+                        -- The condition is always true. It keeps the queue from being dropped without CASCADE.
+                        (%4$s, 'create trigger %%I after truncate on %%s when (%%L::regclass is not null) '
+                            'execute function %%s', %5$s, relkind = 'r')) t (trigger, creation, function, wanted)
+                    where wanted order by depth
                 loop
                     if not exists (select from pg_trigger where tgrelid = member.name and tgname = member.trigger) then
-                        -- The condition is always true. It keeps the queue from being dropped under the trigger.
-                        execute format('create trigger %%I after %%s on %%s for each %%s when (%%L::regclass is not null) '
-                            'execute function %%s', member.trigger, member.events, member.name, member.level,
-                            %6$s, member.function);
+                        execute format(member.creation, member.trigger, member.name, %6$s, member.function);
                     end if;
                     if exists (select from pg_trigger
                             where tgrelid = member.name and tgname = member.trigger and tgenabled <> 'A') then
@@ -168,7 +173,7 @@ final class CaptureScript {
         List<String> readings = new ArrayList<>();
         for (int i = 0; i < watch.columns().size(); i++) {
             Column queued = capture.queueKey().get(i);
-            declarations.add("old_%1$s %2$s; new_%1$s %2$s;".formatted(queued.name(), queued.type()));
+            declarations.add("old_%1$s %2$s.%1$s%%type; new_%1$s %2$s.%1$s%%type;".formatted(queued.name(), queue));
             readings.add("old_%1$s := old.%2$s; new_%1$s := new.%2$s;"
                     .formatted(queued.name(), Quote.name(watch.columns().get(i))));
         }

@@ -45,8 +45,7 @@ record Checkup(NetChangeRun on, Findings findings) {
     }
 
     private void wantIndex(Session session, TableName table, List<String> columns, String where) {
-        if (Catalog.indexes(session, table).stream()
-                .noneMatch(index -> ExportRun.startsWith(index.columns(), columns))) {
+        if (!Catalog.isIndexedBy(session, table, columns)) {
             findings.advice("every batch reads all of %s. In %s, run: create index on %1$s (%s)"
                     .formatted(table, where, Quote.names(columns)));
         }

@@ -2,6 +2,7 @@ package dev.tidemark.load.netchange;
 
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
+import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Column;
 import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Quote;
@@ -54,13 +55,7 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
         TargetDesign design = TargetDesign.of(name(), selected.columns(), key)
                 .requiring(parentKey)
                 .indexedLater();
-        return startsWith(key, parentKey) ? design : design.withIndex(Quote.names(parentKey));
-    }
-
-    /** Whether an index on these columns finds the rows of a parent. */
-    static boolean startsWith(List<String> columns, List<String> parentKey) {
-        return columns.size() >= parentKey.size()
-                && columns.subList(0, parentKey.size()).containsAll(parentKey);
+        return Catalog.beginsWith(key, parentKey) ? design : design.withIndex(Quote.names(parentKey));
     }
 
     /** The rows of the parents that pass the filter and meet a condition. */

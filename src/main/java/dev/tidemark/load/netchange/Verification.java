@@ -7,8 +7,8 @@ import dev.tidemark.load.Piece;
 import dev.tidemark.load.Verdict;
 import dev.tidemark.load.Verdict.Outcome;
 import dev.tidemark.transfer.Difference;
-import dev.tidemark.transfer.Stage;
 import dev.tidemark.transfer.Target;
+import dev.tidemark.transfer.TempTables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,9 +51,7 @@ record Verification(NetChangeRun on) {
     private String waitingKeys() {
         Session warehouse = on.run.warehouse();
         List<Column> key = on.capture.queueKey();
-        String table = Stage.temporaryName();
-        warehouse.execute("create temp table " + table + " (" + Column.definitions(key) + ") on commit drop");
-        on.parent.source().copy(on.queue.waitingKeys(), key, warehouse, table, rows -> {});
+        String table = TempTables.copyOf(warehouse, on.parent.source(), on.queue.waitingKeys(), key);
         for (Backfill.Batch batch : on.backfill.waiting(on.keyedBy())) {
             warehouse.execute("insert into " + table + " " + on.backfill.keysQuery(batch, key));
         }
@@ -66,7 +64,7 @@ record Verification(NetChangeRun on) {
         if (!target.exists()) {
             return Outcome.missingTable(export.name(), export.rowsWhere("true").count());
         }
-        Difference difference = export.everything(target).compare();
+        Difference difference = export.everything(target).likelyEqual().compare();
         long all = Outcome.of(export.name(), difference, false).differences();
         Optional<String> lookup = found.changedLookup(export);
         if (lookup.isPresent() && all > 0) {

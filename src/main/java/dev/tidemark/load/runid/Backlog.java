@@ -35,7 +35,7 @@ final class Backlog {
             boolean takesEmpty,
             LongPredicate untagged) {}
 
-    Backlog(Rules rules, Map<Long, Long> staged, Map<Long, Delivery> deliveries, Map<Long, Feed.Entry> entries) {
+    Backlog(Rules rules, Map<Long, Long> staged, Map<Long, Delivery> deliveries, Map<Long, FeedRunIds.Entry> entries) {
         this.rules = rules;
         var ids = new TreeSet<>(staged.keySet());
         ids.addAll(deliveries.keySet());
@@ -44,7 +44,7 @@ final class Backlog {
         for (long id : ids.descendingSet()) {
             long rows = staged.getOrDefault(id, 0L);
             Delivery delivery = deliveries.get(id);
-            Feed.Entry entry = entries.get(id);
+            FeedRunIds.Entry entry = entries.get(id);
             State state = state(rows, delivery, entry);
             if (state == null) {
                 continue;
@@ -64,13 +64,13 @@ final class Backlog {
         }
     }
 
-    private @Nullable State state(long staged, @Nullable Delivery delivery, Feed.@Nullable Entry entry) {
+    private @Nullable State state(long staged, @Nullable Delivery delivery, FeedRunIds.@Nullable Entry entry) {
         Long loaded = entry == null ? null : entry.loadedRows();
         if ((entry != null && entry.skipped()) || (delivery != null && delivery.skipped())) {
             if (entry == null || loaded == null) {
                 return State.SKIPPED;
             }
-            return entry.definition().equals(Feed.KEPT) ? State.PURGED : State.WITHDRAWN;
+            return entry.definition().equals(FeedRunIds.KEPT) ? State.PURGED : State.WITHDRAWN;
         }
         Delivery delivered = delivery != null && delivery.isDelivered() ? delivery : null;
         if (entry == null || loaded == null) {

@@ -37,7 +37,7 @@ record Census(
 
     /** For a load that has no staging. */
     static Census none(Feed feed, long lowestWanted) {
-        return new Census(Map.of(), 0, feed.horizon(lowestWanted, Optional.empty()), Map.of(), null);
+        return new Census(Map.of(), 0, feed.runIds().horizon(lowestWanted, Optional.empty()), Map.of(), null);
     }
 
     /** Counts, unless the feed's last count still holds. */
@@ -91,7 +91,7 @@ record Census(
 
     private static Census of(
             Staging staging, Feed feed, Map<Long, Long> rows, long untagged, long lowestWanted, @Nullable Proof proof) {
-        long horizon = feed.horizon(rows.keySet().stream().reduce(lowestWanted, Math::min), staging.origin());
+        long horizon = feed.runIds().horizon(rows.keySet().stream().reduce(lowestWanted, Math::min), staging.origin());
         Map<Long, Delivery> deliveries = staging.origin().stream()
                 .flatMap(table -> new Deliveries(staging.warehouse(), table).from(horizon).stream())
                 .collect(Collectors.toMap(Delivery::runId, Function.identity()));

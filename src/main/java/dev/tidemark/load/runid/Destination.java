@@ -12,14 +12,12 @@ import dev.tidemark.transfer.Rows;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
 import dev.tidemark.transfer.TargetRecord;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** The table that a satellite, a hub or an append needs for its source's columns. */
 final class Destination {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final LoadRun run;
     private final RunIdDefinition definition;
@@ -122,7 +120,7 @@ final class Destination {
         if (lacking.isEmpty() || (TargetRecord.find(warehouse, table).isEmpty() && !Target.isEmpty(warehouse, table))) {
             return;
         }
-        warehouse.changeSchema(PATIENCE, () -> {
+        warehouse.changeSchema(() -> {
             lacking.forEach(column ->
                     warehouse.execute("alter table " + table.sql() + " add " + Column.definitions(List.of(column))));
             run.event(

@@ -8,19 +8,11 @@ import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A load's progress: which run IDs of its staging are in its target. It follows the load through a renaming or an edit. */
+/** The link from a staging table to a target, which a load's progress hangs from. It outlasts a renaming or an edit. */
 final class Feed {
-    /** Stands for the definition of a run ID that was skipped in staging and adopted all the same. */
-    static final String KEPT = "kept";
-
     private static final long UNSAVED = 0;
 
     /**
@@ -39,20 +31,6 @@ final class Feed {
             String definition,
             Write write,
             List<String> key) {}
-
-    /** A row of {@code tidemark.feed_run_id}. */
-    record Entry(
-            long runId,
-            @Nullable Long loadedRows,
-            long leftRows,
-            @Nullable Long revision,
-            String selection,
-            String definition,
-            boolean skipped) {
-        Entry unloaded() {
-            return new Entry(runId, null, 0, null, "", "", skipped);
-        }
-    }
 
     private record Stored(
             long id,
@@ -122,6 +100,10 @@ final class Feed {
 
     long id() {
         return stored == null ? UNSAVED : stored.id();
+    }
+
+    FeedRunIds runIds() {
+        return new FeedRunIds(warehouse, id(), identity, definition.takesEmpty());
     }
 
     Identity identity() {
@@ -219,109 +201,6 @@ final class Feed {
                 now.untaggedThrough());
     }
 
-    /**
-     * The run ID from which progress is worth reading: the last purged one below all that are wanted, still noted as
-     * staged, or waiting in the ledger of the table {@code origin} with no rows to show for it.
-     */
-    long horizon(long lowestWanted, Optional<TableName> origin) {
-        return warehouse.number(
-                """
-                with own as not materialized (select * from tidemark.feed_run_id where feed = ?),
-                lowest (run_id) as (select least(?, (select min(run_id) from own where left_rows > 0), (
-                    select min(run_id) from tidemark.delivery d left join own using (run_id)
-                    where d.target = ? and (d.skipped or d.row_count = 0)
-                      and case when d.skipped then own.loaded_rows is not null and own.definition <> ?
-                          else ? and own.run_id is null end)))
-                select coalesce((select max(run_id) from own where loaded_rows > 0 and run_id < (table lowest)), ?)
-                """,
-                id(),
-                lowestWanted,
-                origin.map(TableName::toString).orElse(""),
-                KEPT,
-                definition.takesEmpty(),
-                Backlog.NO_RUN_ID);
-    }
-
-    Map<Long, Entry> entries(long from) {
-        return warehouse
-                .list(
-                        "select run_id, loaded_rows, left_rows, revision, selection, definition, skipped from tidemark.feed_run_id where feed = ? and run_id >= ?",
-                        row -> new Entry(
-                                row.number(1),
-                                row.numberOrNull(2),
-                                row.number(3),
-                                row.numberOrNull(4),
-                                row.text(5),
-                                row.text(6),
-                                row.flag(7)),
-                        id(),
-                        from)
-                .stream()
-                .collect(Collectors.toMap(Entry::runId, Function.identity()));
-    }
-
-    /** Notes that the target now has those run IDs as they are staged. */
-    void loaded(List<RunId> runIds) {
-        warehouse.execute(
-                """
-                insert into tidemark.feed_run_id (feed, run_id, loaded_rows, left_rows, revision, selection, definition)
-                select ?, run_id, staged, staged, nullif(revision, 0), ?, ?
-                from unnest(?::bigint[], ?::bigint[], ?::bigint[]) given (run_id, staged, revision)
-                on conflict (feed, run_id) do update set (loaded_rows, left_rows, revision, selection, definition, skipped) =
-                    (excluded.loaded_rows, excluded.left_rows, excluded.revision, excluded.selection, excluded.definition, false)
-                """,
-                id(),
-                identity.selection(),
-                identity.definition(),
-                runIds.stream().map(RunId::id).toList(),
-                runIds.stream().map(RunId::staged).toList(),
-                runIds.stream()
-                        .map(runId -> Objects.requireNonNullElse(runId.revision(), 0L))
-                        .toList());
-    }
-
-    /** Notes how few rows staging has left of them, so that rows which come afterwards are noticed. Gives those that shrank. */
-    List<RunId> purged(List<RunId> runIds) {
-        Set<Long> shrunk = Set.copyOf(warehouse.list(
-                """
-                update tidemark.feed_run_id f set left_rows = given.staged
-                from unnest(?::bigint[], ?::bigint[]) given (run_id, staged)
-                where f.feed = ? and f.run_id = given.run_id and f.left_rows > given.staged
-                returning f.run_id
-                """,
-                row -> row.number(1),
-                runIds.stream().map(RunId::id).toList(),
-                runIds.stream().map(RunId::staged).toList(),
-                id()));
-        return runIds.stream().filter(runId -> shrunk.contains(runId.id())).toList();
-    }
-
-    void takenOut(List<RunId> runIds) {
-        update(runIds, "loaded_rows = null, left_rows = null");
-    }
-
-    void kept(List<RunId> runIds) {
-        update(runIds, "definition = " + Quote.literal(KEPT));
-    }
-
-    private void update(List<RunId> runIds, String assignments) {
-        if (!runIds.isEmpty()) {
-            warehouse.execute("update tidemark.feed_run_id set %s where feed = %d and run_id = any(%s)"
-                    .formatted(assignments, id(), RunId.array(runIds)));
-        }
-    }
-
-    void skip(long runId) {
-        warehouse.execute("""
-                insert into tidemark.feed_run_id (feed, run_id, skipped) values (?, ?, true)
-                on conflict (feed, run_id) do update set skipped = true
-                """, id(), runId);
-    }
-
-    void unskip(long runId) {
-        warehouse.execute("update tidemark.feed_run_id set skipped = false where feed = ? and run_id = ?", id(), runId);
-    }
-
     /** Gives a batch its run ID, and notes whose it is. */
     long beginBatch(String attempt) {
         long targetRunId = Deliveries.nextRunId(warehouse);
@@ -382,12 +261,6 @@ final class Feed {
 
     void markUntagged(long through) {
         warehouse.execute("update tidemark.feed set untagged_through = ? where id = ?", through, id());
-    }
-
-    /** Every run ID that is still staged is to be loaded again, over its own rows. */
-    void reset() {
-        warehouse.execute(
-                "update tidemark.feed_run_id set definition = '' where feed = ? and definition <> ?", id(), KEPT);
     }
 
     /** For a target that was dropped or emptied. What was skipped stays so. */

@@ -91,13 +91,10 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
                             + BadRunId.reloadIt(load, id)));
         }
         if (runId.state() == State.REPLACED) {
-            try {
-                survey.run()
-                        .shrinkGuard("loading run ID " + id + " again", "that run ID")
-                        .check(0, loaded - runId.staged(), () -> loaded);
-            } catch (Failure shrinks) {
-                return Optional.of(new BadRunId(id, String.valueOf(shrinks.getMessage()), keep));
-            }
+            return survey.run()
+                    .shrinkGuard("loading run ID " + id + " again", "that run ID")
+                    .refusal(0, loaded - runId.staged(), () -> loaded)
+                    .map(refusal -> new BadRunId(id, refusal, keep));
         }
         return Optional.empty();
     }

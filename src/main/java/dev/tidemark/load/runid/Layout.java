@@ -6,14 +6,14 @@ import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.transfer.Conversion;
+import dev.tidemark.transfer.RowKeys;
 import dev.tidemark.transfer.Rows;
-import dev.tidemark.transfer.Stage;
 import dev.tidemark.transfer.Target;
+import dev.tidemark.transfer.TempTables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -194,10 +194,6 @@ final class Layout {
                 .collect(Collectors.joining());
     }
 
-    String keyIsNull() {
-        return key.stream().map(name -> Quote.name(name) + " is null").collect(Collectors.joining(" or ", "(", ")"));
-    }
-
     String keyIsIn(String table) {
         return "(%s) in (select %1$s from %s)".formatted(Quote.names(key), table);
     }
@@ -207,21 +203,12 @@ final class Layout {
     }
 
     boolean hasKeyIndex() {
-        return Catalog.indexes(warehouse, target.name()).stream()
-                .anyMatch(index -> index.columns().size() >= key.size()
-                        && Set.copyOf(index.columns().subList(0, key.size())).equals(Set.copyOf(key)));
+        return Catalog.isIndexedBy(warehouse, target.name(), key);
     }
 
-    /** Puts a query's rows in a table that goes with the transaction, and gives its name. */
-    String temporary(String query) {
-        String name = Stage.temporaryName();
-        warehouse.execute("create temp table " + name + " on commit drop as " + query);
-        return name;
-    }
-
-    /** The same, for rows that will be joined by key. */
+    /** Puts rows that will be joined by key in a temporary table, and gives its name. */
     String keyed(String query) {
-        String name = joiningInBulk(() -> temporary(query));
+        String name = joiningInBulk(() -> TempTables.of(warehouse, query));
         warehouse.execute("analyze " + name + " (" + Quote.names(key) + ")");
         return name;
     }
@@ -231,16 +218,7 @@ final class Layout {
      * other side of a join once for each.
      */
     <T> T joiningInBulk(Supplier<T> work) {
-        return withSetting("enable_nestloop", "off", work);
-    }
-
-    /** After a failure, the end of the transaction restores the setting. */
-    <T> T withSetting(String name, String value, Supplier<T> work) {
-        String usual = warehouse.one("select current_setting(?)", row -> row.text(1), name);
-        warehouse.execute("select set_config(?, ?, true)", name, value);
-        T result = work.get();
-        warehouse.execute("select set_config(?, ?, true)", name, usual);
-        return result;
+        return warehouse.withSetting("enable_nestloop", "off", work);
     }
 
     void refuseLoss(Staging staging, List<RunId> runIds) {
@@ -252,7 +230,7 @@ final class Layout {
             warehouse
                     .first(
                             "select %s, %s from %s where %s order by 1 limit 1"
-                                    .formatted(runId(), Stage.shown(key, ""), from, keyIsNull()),
+                                    .formatted(runId(), RowKeys.shown(key, ""), from, RowKeys.hasNull(key)),
                             row -> BadRunId.nullKey(load(), row.number(1), row.text(2)))
                     .ifPresent(fault -> {
                         throw fault;

@@ -111,7 +111,7 @@ final class Planner {
             String unseen = found.isPresent() ? "" : ", which is not staged yet,";
             return List.of(Piece.bookkeeping(
                     "set run ID " + id + unseen + " aside. To load it after all: " + back,
-                    () -> survey.feed().skip(id)));
+                    () -> survey.feed().runIds().skip(id)));
         }
         if (layout != null && !loaded.get().isWhole()) {
             long rows = Objects.requireNonNull(loaded.get().loaded());
@@ -123,7 +123,7 @@ final class Planner {
         Writer writer = writer(layout, true);
         return List.of(alone(loaded.get().as(State.WITHDRAWN), (change, targetRunId) -> {
             Counts counts = writer.write(change, targetRunId);
-            survey.feed().skip(id);
+            survey.feed().runIds().skip(id);
             return counts;
         }));
     }
@@ -170,7 +170,7 @@ final class Planner {
         }
         return List.of(Piece.bookkeeping(
                 "run ID " + id + " is no longer skipped. Staging has no rows of it now; they will load when they come.",
-                () -> survey.feed().unskip(id)));
+                () -> survey.feed().runIds().unskip(id)));
     }
 
     private Piece alone(RunId runId, Writer writer) {

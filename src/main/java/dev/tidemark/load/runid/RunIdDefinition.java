@@ -52,15 +52,11 @@ record RunIdDefinition(
         return new Selection(selection.table(), selection.query(), selection.where(), List.of());
     }
 
-    static TableName qualified(TableName table) {
-        return table.schema() == null ? new TableName("public", table.name()) : table;
-    }
-
     /** @param staging the table that the run IDs come from, if that is known */
     Feed.Identity identity(LoadRun run, Optional<TableName> staging) {
         String table = selection.table() == null
                 ? ""
-                : qualified(TableName.parse(selection.table())).toString();
+                : TableName.parse(selection.table()).orInPublic().toString();
         String reads =
                 fingerprint(table, text(run, selection.query()), text(run, selection.where()), String.valueOf(runId));
         String rules = write == Write.SQL

@@ -111,7 +111,7 @@ public final class RunIdKind implements Kind {
         var neighbours = new Neighbours(config, definition.name());
         Optional<TableName> staging = section.find(Selection.TABLE)
                 .filter(unused -> definition.source().isEmpty())
-                .map(RunIdDefinition::qualified);
+                .map(TableName::orInPublic);
         var own = new RunIdDefinition(
                 definition.name(),
                 Selection.read(section, properties),

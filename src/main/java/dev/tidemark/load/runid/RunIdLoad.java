@@ -84,7 +84,9 @@ record RunIdLoad(Definition definition, RunIdDefinition own) implements Deliveri
                             + " changed. To start over, empty the load's 'target'; to repeat one run ID: tidemark reload "
                             + name() + " --run-id N");
         }
-        new Feed(run.warehouse(), own, own.identity(run, Optional.empty())).reset();
+        new Feed(run.warehouse(), own, own.identity(run, Optional.empty()))
+                .runIds()
+                .reset();
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.tidemark.load.runid;
 
-import dev.tidemark.Failure;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
+import dev.tidemark.transfer.RowKeys;
 import dev.tidemark.transfer.ShrinkGuard;
-import dev.tidemark.transfer.Stage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -72,7 +72,11 @@ record Satellite(Layout layout, Staging staging, boolean allowShrink) implements
         return staging.warehouse()
                 .list(
                         "select %s, %s, %s from %s where %3$s or tm$clash order by 1, 2 limit 1"
-                                .formatted(layout.runId(), Stage.shown(layout.key(), ""), layout.keyIsNull(), versions),
+                                .formatted(
+                                        layout.runId(),
+                                        RowKeys.shown(layout.key(), ""),
+                                        RowKeys.hasNull(layout.key()),
+                                        versions),
                         row -> row.flag(3)
                                 ? BadRunId.nullKey(layout.load(), row.number(1), row.text(2))
                                 : BadRunId.holding(
@@ -95,23 +99,17 @@ record Satellite(Layout layout, Staging staging, boolean allowShrink) implements
                         .formatted(layout.runId(), layout.deleted(), versions),
                 row -> new Tally(row.number(1), row.number(2), row.number(3)))) {
             long sinceStart = gained;
-            try {
-                new ShrinkGuard(
-                                "the full extract of run ID " + tally.runId(),
-                                layout.target()
-                                        .name()
-                                        .withSuffix(SatelliteViews.CURRENT)
-                                        .toString(),
-                                allowShrink || !guarded.contains(tally.runId()))
-                        .check(tally.appeared(), tally.vanished(), () -> query.keysBefore() + sinceStart);
-            } catch (Failure shrinks) {
-                if (shrinks.getCause() != null) {
-                    throw shrinks;
-                }
-                return List.of(new BadRunId(
-                        tally.runId(),
-                        String.valueOf(shrinks.getMessage()),
-                        BadRunId.skipIt(layout.load(), tally.runId())));
+            Optional<String> refusal = new ShrinkGuard(
+                            "the full extract of run ID " + tally.runId(),
+                            layout.target()
+                                    .name()
+                                    .withSuffix(SatelliteViews.CURRENT)
+                                    .toString(),
+                            allowShrink || !guarded.contains(tally.runId()))
+                    .refusal(tally.appeared(), tally.vanished(), () -> query.keysBefore() + sinceStart);
+            if (refusal.isPresent()) {
+                return List.of(
+                        new BadRunId(tally.runId(), refusal.get(), BadRunId.skipIt(layout.load(), tally.runId())));
             }
             gained += tally.appeared() - tally.vanished();
         }

@@ -93,9 +93,8 @@ record Standing(Survey survey) {
         staging.table()
                 .filter(table -> staging.isPlainTable()
                         && TargetRecord.find(warehouse, table).isEmpty())
-                .filter(table -> Catalog.indexes(warehouse, table).stream()
-                        .noneMatch(index ->
-                                index.columns().get(0).equals(staging.runId().name())))
+                .filter(table -> !Catalog.isIndexedBy(
+                        warehouse, table, List.of(staging.runId().name())))
                 .ifPresent(table ->
                         findings.advice("each batch reads all of %s. To spare that, run: create index on %s (%s);"
                                 .formatted(table, table.sql(), staging.runId().sql())));

@@ -78,7 +78,7 @@ record Survey(
         var feed = new Feed(run.warehouse(), definition, definition.identity(run, staging.flatMap(Staging::table)));
         Census census = staging.map(rows -> counter.apply(rows, feed)).orElseGet(() -> Census.none(feed, lowestWanted));
         boolean restarts = mayRestart && feed.targetHadRows() && !hasRows(run.warehouse(), definition);
-        Map<Long, Feed.Entry> entries = new HashMap<>(feed.entries(census.horizon()));
+        Map<Long, FeedRunIds.Entry> entries = new HashMap<>(feed.runIds().entries(census.horizon()));
         if (restarts) {
             entries.replaceAll((id, entry) -> entry.unloaded());
         }
@@ -169,7 +169,9 @@ record Survey(
                         Map.of());
             }
             if (!purged.isEmpty()) {
-                feed.purged(purged).stream().filter(runId -> runId.staged() > 0).forEach(this::sayShrunk);
+                feed.runIds().purged(purged).stream()
+                        .filter(runId -> runId.staged() > 0)
+                        .forEach(this::sayShrunk);
             }
             census.keep(warehouse(), feed);
         });
@@ -185,8 +187,11 @@ record Survey(
 
     /** Stores a batch's progress, in its transaction. */
     void record(Change change) {
-        feed.loaded(change.incoming());
-        feed.takenOut(change.runIds().stream().filter(runId -> !runId.counts()).toList());
+        feed.runIds().loaded(change.incoming());
+        feed.runIds()
+                .takenOut(change.runIds().stream()
+                        .filter(runId -> !runId.counts())
+                        .toList());
         if (definition.target().isPresent()) {
             feed.noteTargetRows(hasRows(warehouse(), definition));
         }

@@ -10,7 +10,7 @@ import dev.tidemark.database.TableName;
 import dev.tidemark.load.Adoption;
 import dev.tidemark.load.Piece;
 import dev.tidemark.load.runid.RunId.State;
-import dev.tidemark.transfer.Stage;
+import dev.tidemark.transfer.RowKeys;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetRecord;
 import java.util.ArrayList;
@@ -46,13 +46,17 @@ record Takeover(Survey survey, long through) {
                         runId.id() <= through && (runId.state() != State.SKIPPED || held.containsKey(runId.id())))
                 .forEach(runId -> runIds.put(runId.id(), runId));
         // A run ID counts as purged if the target has, or was given, more of it than staging has now.
-        feed.loaded(runIds.values().stream()
-                .map(runId -> runId.with(Math.max(
-                        runId.staged(),
-                        Math.max(held.getOrDefault(runId.id(), 0L), Objects.requireNonNullElse(runId.loaded(), 0L)))))
-                .toList());
-        feed.purged(List.copyOf(runIds.values()));
-        feed.kept(runIds.values().stream().filter(runId -> !runId.counts()).toList());
+        feed.runIds()
+                .loaded(runIds.values().stream()
+                        .map(runId -> runId.with(Math.max(
+                                runId.staged(),
+                                Math.max(
+                                        held.getOrDefault(runId.id(), 0L),
+                                        Objects.requireNonNullElse(runId.loaded(), 0L)))))
+                        .toList());
+        feed.runIds().purged(List.copyOf(runIds.values()));
+        feed.runIds()
+                .kept(runIds.values().stream().filter(runId -> !runId.counts()).toList());
         if (survey.definition().target().isPresent()) {
             feed.noteTargetRows(Survey.hasRows(survey.warehouse(), survey.definition()));
         }
@@ -126,7 +130,7 @@ record Takeover(Survey survey, long through) {
                 .first(
                         "select %s, %s from %s group by %s, %2$s having count(*) > 1 limit 1"
                                 .formatted(
-                                        Stage.shown(layout.key(), ""),
+                                        RowKeys.shown(layout.key(), ""),
                                         layout.runId(),
                                         layout.target().sql(),
                                         Quote.names(layout.key())),

@@ -83,14 +83,12 @@ record TargetLedger(Layout layout, Write write) {
 
     /** The target's rows that meet a condition, by run ID. */
     Map<Long, Long> count(String condition) {
-        Map<Long, Long> rows = new HashMap<>();
-        layout.target()
+        return layout.target()
                 .warehouse()
-                .list(
+                .map(
                         "select %s, count(*) from %s where %s group by 1"
                                 .formatted(layout.runId(), layout.target().sql(), condition),
-                        row -> Map.entry(row.number(1), row.number(2)))
-                .forEach(count -> rows.put(count.getKey(), count.getValue()));
-        return rows;
+                        row -> row.number(1),
+                        row -> row.number(2));
     }
 }

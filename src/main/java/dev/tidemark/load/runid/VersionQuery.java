@@ -2,6 +2,7 @@ package dev.tidemark.load.runid;
 
 import dev.tidemark.database.Column;
 import dev.tidemark.database.Quote;
+import dev.tidemark.transfer.TempTables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -31,7 +32,8 @@ record VersionQuery(
     String run() {
         String query = inShares().orElseGet(() -> versions("true"));
         // Many small sorts and a merge stay in the processor's cache, and beat one large sort.
-        Supplier<String> sorted = () -> layout.withSetting("work_mem", "32MB", () -> layout.temporary(query));
+        Supplier<String> sorted = () ->
+                staging.warehouse().withSetting("work_mem", "32MB", () -> TempTables.of(staging.warehouse(), query));
         return keys == null ? sorted.get() : layout.joiningInBulk(sorted);
     }
 

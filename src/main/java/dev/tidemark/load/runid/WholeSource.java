@@ -54,7 +54,7 @@ final class WholeSource implements Piece {
             Counts counts = delivery.writer().write(change, id);
             survey.record(change);
             // No staging keeps these rows.
-            survey.feed().purged(List.of(new RunId(id, RunId.State.PURGED, 0, delivery.rows(), null)));
+            survey.feed().runIds().purged(List.of(new RunId(id, RunId.State.PURGED, 0, delivery.rows(), null)));
             return counts;
         } catch (BadRunId bad) {
             throw new Failure(bad.fault(), bad);

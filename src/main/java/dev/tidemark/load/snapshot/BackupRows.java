@@ -10,7 +10,7 @@ import dev.tidemark.load.snapshot.backup.Layout;
 import dev.tidemark.load.snapshot.backup.Layout.Field;
 import dev.tidemark.load.snapshot.backup.Tags;
 import dev.tidemark.transfer.Rows;
-import dev.tidemark.transfer.Stage;
+import dev.tidemark.transfer.TempTables;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -52,7 +52,7 @@ record BackupRows(Session warehouse, Backup backup) {
         List<Column> tags = Layout.TAGS.stream()
                 .map(tag -> Column.of("tm$" + tag.name(), "text"))
                 .toList();
-        String table = Stage.temporaryName();
+        String table = TempTables.name();
         warehouse.execute("create temp table %s (%s, %s) on commit drop"
                 .formatted(table, Column.definitions(columns), Column.definitions(tags)));
         copyInto(table, Column.names(tags), backup.manifest().tags());

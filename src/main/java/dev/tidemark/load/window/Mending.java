@@ -14,7 +14,7 @@ import java.util.Optional;
 record Mending(Counts counts, long found, Optional<String> reload) {
     static Mending of(WindowRun window, Window range) {
         Difference difference =
-                window.agreement(range).overlookingAddedColumns().compare();
+                window.agreement(range).likelyEqual().overlookingAddedColumns().compare();
         long found = difference.missing() + difference.changed();
         if (window.isKeyless() && found > 0 && difference.extra() > 0) {
             // With no key, a row that changed looks like one missing and one extra. Rows that were purged do not count.

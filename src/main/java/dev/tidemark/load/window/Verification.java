@@ -35,7 +35,7 @@ final class Verification {
     }
 
     private static Outcome compare(WindowRun window, Window range, LocalDateTime edge) {
-        var agreement = window.agreement(range).movedAmong(window.rows);
+        var agreement = window.agreement(range).likelyEqual().movedAmong(window.rows);
         Difference difference =
                 (window.write == Write.APPEND ? agreement.overlookingAddedColumns() : agreement).compare();
         difference.overlookArrivals(window.inTarget(Window.between(edge, null)));

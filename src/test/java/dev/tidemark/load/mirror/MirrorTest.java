@@ -117,6 +117,19 @@ class MirrorTest extends Scenario {
     }
 
     @Test
+    void manyChangesWithoutAKeyMoveOnlyTheirOwnRowsAndLeaveAChecksumThatVerifyTrusts() {
+        things(30000, "n % 9000", "none");
+        source.execute("update thing set rate = 1.00 where n % 16 = 0");
+
+        Result result = tidemark("run", "things", "--show-sql");
+
+        assertEqual("thing", "dim.thing");
+        assertThat(result.err()).contains("::bigint[])", "30,000 read, 1,875 inserted, 1,875 deleted");
+        source.execute("delete from thing where n = 1");
+        assertThat(tidemark("verify", "things").out()).contains("1 change in the source");
+    }
+
+    @Test
     void aSourceThatShrankNeedsConsent() {
         things(30, "n", "primary");
         source.execute("delete from thing where n > 10");

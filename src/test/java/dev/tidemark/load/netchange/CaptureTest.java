@@ -120,13 +120,20 @@ class CaptureTest extends Ledger {
                 create schema own;
                 create function own.same(bigint, bigint) returns boolean language sql as 'select true';
                 create operator own.= (leftarg = bigint, rightarg = bigint, function = own.same);
+                create function own.now() returns timestamptz language sql as 'select (1 / 0)::text::timestamptz';
+                create domain own.int8 as text check (false);
+                create domain own.oid as text check (false);
+                create temp table queue (key_1 bigint, unkeyed oid);
                 """);
 
         source.session()
-                .execute("set search_path = own, pg_catalog, public; update ledger set ledger_id = 9 where amount < 2");
+                .execute(
+                        "set search_path = pg_temp, own, pg_catalog, public; update ledger set ledger_id = 9 where amount < 2");
+        source.session().execute("reset search_path");
         run();
 
         assertAgrees();
+        assertThat(source.count("pg_temp.queue")).isZero();
     }
 
     @Test
