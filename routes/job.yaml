@@ -12,7 +12,7 @@
         - to:
             uri: "sql:classpath:dev/tidemark/control/waiting-overrides.sql"
             parameters: {outputHeader: overrides}
-        - bean: {ref: runs, method: "adopt(${body}, ${header.settings}, ${header.overrides})"}
+        - bean: {ref: runs, method: "takeSettings(${body}, ${header.settings}, ${header.overrides})"}
         - split:
             method: {ref: runs, method: steps}
             stopOnException: true

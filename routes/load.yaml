@@ -8,7 +8,7 @@
         - policy:
             ref: loadLock
             steps:
-              # direct:batches, or a kind's own route, which in turn calls that one
+              # direct:batches below, or one that adds to it: direct:snapshot, direct:file or direct:move-batch
               - routingSlip:
                   method: {ref: batches, method: route}
 

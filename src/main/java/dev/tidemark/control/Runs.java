@@ -120,12 +120,23 @@ public record Runs(Session warehouse) {
      * commit; the share lock makes a takeover wait for a batch that got past this.
      */
     public boolean countBatch(long step, Counts counts) {
-        return warehouse.execute("""
-                        update tidemark.run_step s set batches = batches + 1, rows_read = rows_read + ?,
-                            rows_inserted = rows_inserted + ?, rows_updated = rows_updated + ?, rows_deleted = rows_deleted + ?
-                        where s.id = ? and tidemark.is_alive(s.run)
-                          and exists (select from tidemark.run r where r.id = s.run and r.state = 'running' for share)
-                        """, counts.read(), counts.inserted(), counts.updated(), counts.deleted(), step) > 0;
+        // A later step may ask the server's counters whether a table has changed, and they would lag by seconds.
+        return warehouse
+                .first(
+                        """
+                update tidemark.run_step s set batches = batches + 1, rows_read = rows_read + ?,
+                    rows_inserted = rows_inserted + ?, rows_updated = rows_updated + ?, rows_deleted = rows_deleted + ?
+                where s.id = ? and tidemark.is_alive(s.run)
+                  and exists (select from tidemark.run r where r.id = s.run and r.state = 'running' for share)
+                returning s.id, pg_stat_force_next_flush()
+                """,
+                        row -> row.number(1),
+                        counts.read(),
+                        counts.inserted(),
+                        counts.updated(),
+                        counts.deleted(),
+                        step)
+                .isPresent();
     }
 
     /** Whether a batch of the step has committed, which a process that lost its connection cannot know otherwise. */

@@ -3,7 +3,6 @@ package dev.tidemark.daemon;
 import dev.tidemark.database.Session;
 import dev.tidemark.job.Faults;
 import dev.tidemark.job.Inspector;
-import dev.tidemark.job.Overview;
 import dev.tidemark.load.Definition;
 import dev.tidemark.load.Load;
 import dev.tidemark.load.LoadStatus;
@@ -24,7 +23,7 @@ final class Glances {
     /** Prometheus gives a scrape ten seconds. */
     private static final int PATIENCE_SECONDS = 5;
 
-    private static final LoadStatus LATE = Overview.unknown("its state could not be read within " + PATIENCE_SECONDS
+    private static final LoadStatus LATE = LoadStatus.unknown("its state could not be read within " + PATIENCE_SECONDS
             + " seconds. Its source or folder may be out of reach, or its tables locked.");
 
     private final Daemon daemon;

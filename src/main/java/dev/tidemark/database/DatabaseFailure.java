@@ -11,6 +11,7 @@ import org.postgresql.util.ServerErrorMessage;
 /** An error from a database or its driver, in the server's words. */
 public final class DatabaseFailure extends Failure {
     public static final String LOCK_NOT_AVAILABLE = "55P03";
+    public static final String UNDEFINED_TABLE = "42P01";
     public static final String UNIQUE_VIOLATION = "23505";
 
     private static final long serialVersionUID = 1L;

@@ -10,17 +10,17 @@ import java.util.stream.LongStream;
  * Spells a set of integers as a condition. Serial keys come in dense stretches, and a stretch is written as a range
  * less its gaps: PostgreSQL plans for each element of a list, and descends the index once for each.
  */
-final class IntegerKeys {
+public final class IntegerKeys {
     /** Without an index every row is tested against each range, so there must be few. */
     private static final int MOST_RANGES = 16;
 
-    private static final int LEAST_KEYS_IN_RANGE = 100;
+    private static final int LEAST_KEYS_IN_RANGE = 10;
     private static final int LONGEST_STEP = 8;
 
     private IntegerKeys() {}
 
     /** A condition that holds exactly where the column has one of the keys. */
-    static String among(Column column, LongStream given) {
+    public static String among(Column column, LongStream given) {
         long[] keys = given.sorted().distinct().toArray();
         int least = Math.max(LEAST_KEYS_IN_RANGE, keys.length / MOST_RANGES);
         List<String> ways = new ArrayList<>();

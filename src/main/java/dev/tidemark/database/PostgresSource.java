@@ -79,9 +79,10 @@ public record PostgresSource(Session session) implements Source {
             return rows;
         }
         // Binary rows pass through undecoded.
-        return into.copyIn(
-                "copy " + table + " from stdin (format binary)",
-                sink -> session.copyOut("copy (" + select + ") to stdout (format binary)", sink, progress));
+        return into.copy()
+                .in(
+                        "copy " + table + " from stdin (format binary)",
+                        sink -> session.copy().out("copy (" + select + ") to stdout (format binary)", sink, progress));
     }
 
     @Override

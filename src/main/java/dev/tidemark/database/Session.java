@@ -1,9 +1,5 @@
 package dev.tidemark.database;
 
-import dev.tidemark.Failure;
-import java.io.BufferedOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -19,19 +15,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
 
 /**
  * One connection, used by one thread at a time. A statement with no arguments is sent as it is, so a user's SQL may
  * hold {@code ?}; one with arguments binds them to its {@code ?}s, a collection as an array of text.
  */
 public final class Session implements AutoCloseable {
-    private static final int COPY_BUFFER = 1 << 16;
-    private static final int PROGRESS_ROWS = 4096;
     private static final Duration USUAL_PATIENCE = Duration.ofSeconds(5);
 
     private final String name;
@@ -53,12 +44,6 @@ public final class Session implements AutoCloseable {
     @FunctionalInterface
     public interface Call<T> {
         T on(Connection connection) throws SQLException;
-    }
-
-    /** Writes the data of a COPY. */
-    @FunctionalInterface
-    public interface Feed {
-        void into(OutputStream sink) throws IOException;
     }
 
     /** For what the methods below do not cover. {@code sql} is what the statement log shows. */
@@ -178,61 +163,8 @@ public final class Session implements AutoCloseable {
         return argument;
     }
 
-    /** Runs a {@code COPY ... FROM STDIN}, and gives the number of rows. */
-    public long copyIn(String sql, Feed feed) {
-        return call(sql, unused -> {
-            CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(sql);
-            try {
-                var sink = new BufferedOutputStream(new CopySink(this, copy), COPY_BUFFER);
-                waiting(false);
-                feed.into(sink);
-                sink.flush();
-                waiting(true);
-                return copy.endCopy();
-            } catch (IOException e) {
-                throw new Failure(String.valueOf(e.getMessage()), e);
-            } finally {
-                cancelIfActive(copy);
-            }
-        });
-    }
-
-    private void cancelIfActive(CopyIn copy) {
-        try {
-            if (copy.isActive()) {
-                waiting(true);
-                copy.cancelCopy();
-            }
-        } catch (SQLException e) {
-            // The fault that ended the feed is the one to report; a session that cannot cancel is of no more use.
-            abort();
-        }
-    }
-
-    /** Runs a {@code COPY ... TO STDOUT}. The sink gets one write a row. A fault in the sink ends this session. */
-    public long copyOut(String sql, OutputStream sink, LongConsumer progress) throws IOException {
-        try (CopyRows rows = copyOut(sql)) {
-            long reported = 0;
-            int unreported = 0;
-            for (byte[] row = rows.next(); row != null; row = rows.next()) {
-                sink.write(row);
-                if (++unreported == PROGRESS_ROWS) {
-                    progress.accept(unreported);
-                    reported += unreported;
-                    unreported = 0;
-                }
-            }
-            progress.accept(Math.max(0, rows.count() - reported));
-            return rows.count();
-        }
-    }
-
-    /** Begins a {@code COPY ... TO STDOUT}, for a reader that takes the rows at its own pace. */
-    public CopyRows copyOut(String sql) {
-        return call(
-                sql,
-                unused -> new CopyRows(
-                        this, connection.unwrap(PGConnection.class).getCopyAPI().copyOut(sql)));
+    public Copying copy() {
+        return new Copying(this);
     }
 
     public boolean inTransaction() {

@@ -69,8 +69,6 @@ public final class Batch {
         if (!new Runs(warehouse).countBatch(step.recordId(), counts)) {
             throw new LostRun();
         }
-        // A later step may ask the server's counters whether a table has changed, and they would lag by seconds.
-        warehouse.execute("select pg_stat_force_next_flush()");
     }
 
     private Counts total() {

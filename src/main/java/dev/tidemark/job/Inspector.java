@@ -51,7 +51,7 @@ public final class Inspector implements AutoCloseable {
         try {
             return look(load, load::status);
         } catch (Failure failure) {
-            return Overview.unknown(String.valueOf(failure.getMessage()));
+            return LoadStatus.unknown(String.valueOf(failure.getMessage()));
         }
     }
 

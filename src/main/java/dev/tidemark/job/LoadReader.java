@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Reads the loads of a configuration, and refuses any that could delete rows which are not its own. */
 final class LoadReader {
@@ -75,7 +74,7 @@ final class LoadReader {
 
     private static boolean reads(Section section, TableName target) {
         return section.find(Selection.TABLE)
-                .map(table -> new TableName(Objects.requireNonNullElse(table.schema(), "public"), table.name()))
+                .map(TableName::orInPublic)
                 .filter(target::equals)
                 .isPresent();
     }

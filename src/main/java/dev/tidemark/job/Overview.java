@@ -11,10 +11,8 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,11 +59,9 @@ public record Overview(
             Map<String, Object> figures) {
         /** If not, its backlog and whether it is incomplete are unknown too, and its notes say why. */
         public boolean wasInspected() {
-            return !position.equals(UNKNOWN);
+            return !position.equals(LoadStatus.UNKNOWN);
         }
     }
-
-    private static final String UNKNOWN = "unknown";
 
     // Given = in place of BETWEEN, the planner may walk the primary key, through every later run of every other job.
     private static final String LAST_RUNS = """
@@ -76,7 +72,7 @@ public record Overview(
             """;
     private static final String LAST_STEPS = """
             select wanted, s.run,
-                case when s.state <> 'running' then s.state when tidemark.is_alive(s.run) then 'running' else 'interrupted' end,
+                tidemark.state(s.state, s.run),
                 s.started_at, s.ended_at, s.rows_inserted + s.rows_updated + s.rows_deleted, s.error
             from unnest(?::text[]) wanted, lateral (select * from tidemark.run_step
                 where load = wanted and verb between 'run' and 'run' and state <> 'skipped'
@@ -94,12 +90,8 @@ public record Overview(
         List<String> loadNames = loads.stream().map(Load::name).toList();
         Map<String, Last> runs = last(warehouse, LAST_RUNS, jobNames);
         Map<String, Last> steps = last(warehouse, LAST_STEPS, loadNames);
-        Map<String, Instant> fresh = warehouse
-                .list(
-                        "select load, succeeded_at from tidemark.freshness",
-                        row -> Map.entry(row.text(1), row.instant(2)))
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+        Map<String, Instant> fresh = warehouse.map(
+                "select load, succeeded_at from tidemark.freshness", row -> row.text(1), row -> row.instant(2));
         var schedules = new Schedules(warehouse);
         Set<String> paused = schedules.paused();
         Map<String, Schedules.Declared> declared = schedules.declared();
@@ -124,26 +116,17 @@ public record Overview(
     }
 
     private static Map<String, Last> last(Session warehouse, String sql, List<String> names) {
-        return warehouse
-                .list(
-                        sql,
-                        row -> Map.entry(
-                                row.text(1),
-                                new Last(
-                                        row.number(2),
-                                        row.text(3),
-                                        row.instant(4),
-                                        row.instantOrNull(5),
-                                        row.number(6),
-                                        row.textOrNull(7))),
-                        names)
-                .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-    }
-
-    /** The status of a load that could not be looked at. */
-    public static LoadStatus unknown(String why) {
-        return new LoadStatus(UNKNOWN, 0, "", Optional.empty(), List.of(why), Map.of());
+        return warehouse.map(
+                sql,
+                row -> row.text(1),
+                row -> new Last(
+                        row.number(2),
+                        row.text(3),
+                        row.instant(4),
+                        row.instantOrNull(5),
+                        row.number(6),
+                        row.textOrNull(7)),
+                names);
     }
 
     private static JobView view(

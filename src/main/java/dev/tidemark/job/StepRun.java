@@ -5,6 +5,7 @@ import dev.tidemark.Words;
 import dev.tidemark.control.Counts;
 import dev.tidemark.control.Runs;
 import dev.tidemark.database.DatabaseFailure;
+import dev.tidemark.load.Task;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,7 +118,23 @@ public final class StepRun {
 
     public void failed(Throwable thrown) {
         Failure stopped = run.whyStopped();
-        failure = stopped == null ? Faults.of(thrown) : stopped;
+        Failure fault = stopped == null ? Faults.of(thrown) : stopped;
+        if (isPreview()
+                && run.request().verb.equals(Task.RUN)
+                && fault instanceof DatabaseFailure missing
+                && missing.state().equals(DatabaseFailure.UNDEFINED_TABLE)
+                && readsWhatAJobMayMake()) {
+            report("cannot be planned yet, and fails unless an earlier step makes its table: " + missing.reason());
+        } else {
+            failure = fault;
+        }
+    }
+
+    private boolean readsWhatAJobMayMake() {
+        return run.request().job.isPresent()
+                && step.work()
+                        .flatMap(work -> work.loads().stream())
+                        .allMatch(load -> load.definition().source().isEmpty());
     }
 
     /** Records the outcome, also of a step that was skipped. */

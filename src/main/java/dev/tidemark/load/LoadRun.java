@@ -10,9 +10,9 @@ import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.Source;
 import dev.tidemark.transfer.ShrinkGuard;
-import dev.tidemark.transfer.Site;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
+import dev.tidemark.transfer.TargetSite;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -152,8 +152,8 @@ public final class LoadRun {
         return List.copyOf(inspected);
     }
 
-    private Site site() {
-        return new Site(
+    private TargetSite site() {
+        return new TargetSite(
                 warehouse,
                 load.name(),
                 load.definition().newColumns(),

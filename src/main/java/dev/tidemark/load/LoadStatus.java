@@ -26,6 +26,13 @@ public record LoadStatus(
         List<String> notes,
         Map<String, Object> figures) {
 
+    /** The position of a load whose backlog could not be looked at. */
+    public static final String UNKNOWN = "unknown";
+
+    public static LoadStatus unknown(String why) {
+        return new LoadStatus(UNKNOWN, 0, "", Optional.empty(), List.of(why), Map.of());
+    }
+
     /** Words for the columns that a target's older rows lack, if there are any. */
     public static Optional<String> lackingColumns(Session warehouse, TableName target, String cure) {
         return TargetRecord.find(warehouse, target)

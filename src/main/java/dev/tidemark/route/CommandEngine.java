@@ -8,20 +8,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /**
- * The engine of one command. Starting Camel and making the first connection are most of a short run's time, and neither
- * needs the other, so Camel starts on a thread of its own.
+ * The engine of one command. Starting Camel is half of a short run's time, and needs neither the
+ * configuration nor a connection, so it begins on a thread of its own before the command line is even read.
  */
 public final class CommandEngine implements AutoCloseable {
-    private final Setup setup;
-    private final CompletableFuture<Engine> engine;
+    private final CompletableFuture<Setup> served = new CompletableFuture<>();
+    private final CompletableFuture<Engine> engine = CompletableFuture.supplyAsync(
+            () -> new Engine(served::join), start -> new Thread(start, "camel start").start());
     private boolean alertsOwed;
 
-    public CommandEngine(Setup setup) {
-        this.setup = setup;
-        this.engine = CompletableFuture.supplyAsync(() -> new Engine(setup), start -> new Thread(start).start());
-    }
-
-    public RunReport run(Request request) {
+    /** Every request of one engine has the same setup. */
+    public RunReport run(Setup setup, Request request) {
+        served.complete(setup);
         alertsOwed |= !request.isPreview() && !setup.receivers().isEmpty();
         try (Run run = Run.begin(setup, request)) {
             try {
@@ -36,14 +34,17 @@ public final class CommandEngine implements AutoCloseable {
     /** Alerts go out last, so that neither a later job nor the report waits for a receiver. */
     @Override
     public void close() {
-        engine.thenAccept(started -> {
+        CompletableFuture<Void> closed = engine.thenAccept(started -> {
                     try (started) {
                         if (alertsOwed) {
-                            Notifier.sendWaiting(setup, started);
+                            Notifier.sendWaiting(served.join(), started);
                         }
                     }
                 })
-                .exceptionally(neverStarted -> null)
-                .join();
+                .exceptionally(neverStarted -> null);
+        // A command that was refused before its first request need not wait for Camel to start and stop.
+        if (served.isDone()) {
+            closed.join();
+        }
     }
 }

@@ -44,8 +44,8 @@ public final class Engine implements AutoCloseable {
     private final Supplier<Setup> setup;
 
     /** An engine without MBeans, which only a daemon has time for. */
-    Engine(Setup setup) {
-        this(() -> setup, plainContext(), CamelContext::start);
+    Engine(Supplier<Setup> setup) {
+        this(setup, plainContext(), CamelContext::start);
     }
 
     /** @param setup the configuration in force, which in a daemon changes */

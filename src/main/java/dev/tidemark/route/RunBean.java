@@ -15,7 +15,7 @@ public final class RunBean {
         exchange.getMessage().setHeader("job", run.overriddenJob());
     }
 
-    public void adopt(Run run, List<Map<String, Object>> settings, List<Map<String, Object>> overrides) {
+    public void takeSettings(Run run, List<Map<String, Object>> settings, List<Map<String, Object>> overrides) {
         run.use(
                 settings.stream()
                         .collect(Collectors.toMap(

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 /** What must happen to a target before it fits its design: nothing, its creation, or some added or widened columns. */
 final class SchemaChange {
 
-    private final Site site;
+    private final TargetSite site;
     private final Session warehouse;
     private final TargetDesign design;
     private final TableName table;
@@ -32,7 +32,7 @@ final class SchemaChange {
     private boolean widens;
 
     /** Works the change out, and fails if the load must stop. It changes nothing. */
-    SchemaChange(Site site, TargetDesign design) {
+    SchemaChange(TargetSite site, TargetDesign design) {
         this.site = site;
         this.warehouse = site.warehouse();
         this.design = design;

@@ -16,11 +16,20 @@ public record ShrinkGuard(String work, String place, boolean allowed) {
 
     private static final int LEAST_LOSS = 10;
 
+    /** The work was stopped for want of consent. */
+    public static final class Refused extends Failure {
+        private static final long serialVersionUID = 1L;
+
+        private Refused(String message) {
+            super(message);
+        }
+    }
+
     /** Stops the work if it deletes too much. The rows that it covers are counted only when that matters. */
     public void check(long inserted, long deleted, LongSupplier covered) {
         Optional<String> refusal = refusal(inserted, deleted, covered);
         if (refusal.isPresent()) {
-            throw new Failure(refusal.get());
+            throw new Refused(refusal.get());
         }
     }
 

@@ -19,7 +19,7 @@ import java.util.function.Supplier;
 public final class Target {
     private static final int ROWS_WORTH_ANALYZING = 10_000;
 
-    private final Site site;
+    private final TargetSite site;
     private final TargetDesign design;
     private final TargetRecord record;
     private final TargetIndexes indexes;
@@ -28,7 +28,7 @@ public final class Target {
     private final List<String> identities;
     private long appended;
 
-    private Target(Site site, TargetDesign design, TargetRecord record, List<Column> columns) {
+    private Target(TargetSite site, TargetDesign design, TargetRecord record, List<Column> columns) {
         this.site = site;
         this.design = design;
         this.record = record;
@@ -48,7 +48,7 @@ public final class Target {
     }
 
     /** Creates the table or brings its columns and indexes in line. Call it outside a batch: it commits on its own. */
-    public static Target prepare(Site site, TargetDesign design) {
+    public static Target prepare(TargetSite site, TargetDesign design) {
         var change = new SchemaChange(site, design);
         boolean reshaped = change.apply();
         List<Column> columns = reshaped ? Catalog.columns(site.warehouse(), design.name()) : change.stored();
@@ -61,7 +61,7 @@ public final class Target {
     }
 
     /** The table as it is, or as missing. It fails wherever {@link #prepare} would stop, and changes nothing. */
-    public static Target inspect(Site site, TargetDesign design) {
+    public static Target inspect(TargetSite site, TargetDesign design) {
         var change = new SchemaChange(site, design);
         return new Target(site, design, change.record(), change.stored());
     }

@@ -17,7 +17,7 @@ public final class TempTables {
         return "tm_" + NAMES.incrementAndGet();
     }
 
-    /** @param definitions what goes between the brackets of CREATE TABLE */
+    /** With these {@code definitions}: what goes between the brackets of CREATE TABLE. */
     public static String empty(Session warehouse, String definitions) {
         String name = name();
         warehouse.execute("create temp table " + name + " (" + definitions + ") on commit drop");

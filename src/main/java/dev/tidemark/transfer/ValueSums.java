@@ -55,7 +55,7 @@ final class ValueSums implements AutoCloseable {
 
     /** Sets the server going. The query gives the value and the row's hash, ordered by the value. */
     ValueSums(Session session, String query, Form form) {
-        this.rows = session.copyOut("copy (" + query + ") to stdout (format binary)");
+        this.rows = session.copy().out("copy (" + query + ") to stdout (format binary)");
         this.form = form;
     }
 

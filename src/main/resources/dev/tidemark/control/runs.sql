@@ -66,10 +66,12 @@ create function tidemark.is_alive(run bigint) returns boolean language sql
           and objid = (run % 2147483647)::oid
           and database = (select oid from pg_database where datname = current_database()));
 
+-- The state of a run or of one of its steps. A process that died could not record that it did.
+create function tidemark.state(recorded text, run bigint) returns text language sql
+    return case when recorded <> 'running' or tidemark.is_alive(run) then recorded else 'interrupted' end;
+
 create view tidemark.runs as
-select r.id, r.name, r.is_job, r.verb, r.trigger,
-    case when r.state <> 'running' then r.state when tidemark.is_alive(r.id) then 'running' else 'interrupted' end
-        as state,
+select r.id, r.name, r.is_job, r.verb, r.trigger, tidemark.state(r.state, r.id) as state,
     r.run_date, r.started_at, r.ended_at, r.resumes, r.process,
     s.rows_read, s.rows_inserted, s.rows_updated, s.rows_deleted, r.error
 from tidemark.run r, lateral (

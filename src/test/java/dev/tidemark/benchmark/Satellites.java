@@ -2,6 +2,8 @@ package dev.tidemark.benchmark;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -58,6 +60,7 @@ final class Satellites {
                 Workload.optional(
                         "tenfold-satellite",
                         bench -> new Satellites(bench, bench.scaled(2_000_000), RUN_IDS).compare(false)),
+                Workload.of("shape-run-ids", Satellites::tinyRunIds),
                 Workload.of("idle-run-id", Satellites::idle));
     }
 
@@ -84,6 +87,16 @@ final class Satellites {
                 Goal.NONE);
     }
 
+    private static void tinyRunIds(Bench bench) throws Exception {
+        var satellites = new Satellites(bench, 100, (int) bench.scaled(1_000) * 10);
+        Tidemark tidemark = bench.tidemark(satellites.warehouse, LOAD);
+        Timing ours = bench.time(() -> satellites.adoptAnew(tidemark), () -> tidemark.run("run", "history"));
+        satellites.require("sat");
+        String what = "Satellite, " + Bench.count(satellites.runIds) + " run IDs of 10 rows";
+        bench.report(what, ours, satellites.loop(), Goal.NONE);
+        bench.report(what, ours, satellites.hashes(), Goal.NONE);
+    }
+
     private void adoptAnew(Tidemark tidemark) throws Exception {
         warehouse.execute("drop schema if exists tidemark cascade");
         rewind("sat");
@@ -107,10 +120,13 @@ final class Satellites {
         String same = ATTRIBUTES.stream()
                 .map(name -> "c.%s is not distinct from s.%1$s".formatted(name))
                 .collect(joining(" and "));
-        String script = warehouse.psql(IntStream.rangeClosed(OLD_VERSIONS + 1, OLD_VERSIONS + runIds)
-                .mapToObj(run -> "insert into sat select s.*, 1, now() from stage s where tm_run_id = " + run
-                        + " and not exists (select from latest c where c.id = s.id and " + same + ")")
-                .toArray(String[]::new));
+        Path statements = Files.writeString(
+                bench.folder().resolve("loop.sql"),
+                IntStream.rangeClosed(OLD_VERSIONS + 1, OLD_VERSIONS + runIds)
+                        .mapToObj(run -> "insert into sat select s.*, 1, now() from stage s where tm_run_id = " + run
+                                + " and not exists (select from latest c where c.id = s.id and " + same + ")")
+                        .collect(joining(";\n")));
+        String script = warehouse.psql("\\i " + statements);
         Timing timing = bench.time(() -> rewind("sat"), () -> bench.shell(script));
         require("sat");
         return Baseline.imitation("one transaction a run ID, NOT EXISTS against a current view", timing);

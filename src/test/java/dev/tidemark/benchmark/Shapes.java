@@ -23,6 +23,10 @@ final class Shapes {
     private static final String UUID = "md5(n::text)::uuid as id, " + USUAL;
     private static final String COMPOSITE = "'region ' || n % 50 as region, 'code ' || md5(n::text) as code, " + USUAL;
 
+    private static final Shape TINY = new Shape("", 1, 10, USUAL, "n", 10);
+    private static final Shape MANY_TABLES = new Shape(" in each of 60 tables", 60, 1_000, USUAL, "n", 100);
+    private static final int WARMING_RUNS = 5;
+
     private final Bench bench;
     private final Shape shape;
     private final Db local;
@@ -41,7 +45,7 @@ final class Shapes {
 
     static List<Workload> workloads() {
         return List.of(
-                near("tiny", bench -> new Shape("", 1, 10, USUAL, "n", 10)),
+                near("tiny", bench -> TINY),
                 near("wide", bench -> new Shape(" of 200 columns", 1, bench.scaled(50_000), WIDE, "n", 100)),
                 near("large", bench -> new Shape(" of 20 kB, text and JSON", 1, bench.scaled(5_000), LARGE, "n", 100)),
                 near("uuid", bench -> new Shape(" with a UUID key", 1, bench.scaled(500_000), UUID, "id", 100)),
@@ -51,8 +55,9 @@ final class Shapes {
                                 " with a key of two texts", 1, bench.scaled(500_000), COMPOSITE, "region, code", 100)),
                 near("no-key", bench -> new Shape(" with no key", 1, bench.scaled(500_000), USUAL, "", 100)),
                 near("all-changed", bench -> new Shape("", 1, bench.scaled(500_000), USUAL, "n", 1)),
-                near("many-tables", bench -> new Shape(" in each of 60 tables", 60, 1_000, USUAL, "n", 100)),
-                Workload.of("shape-far", Shapes::far));
+                near("many-tables", bench -> MANY_TABLES),
+                Workload.of("shape-far", Shapes::far),
+                Workload.of("shape-daemon", Shapes::throughDaemon));
     }
 
     private static Workload near(String name, Function<Bench, Shape> shape) {
@@ -68,16 +73,45 @@ final class Shapes {
         }
     }
 
-    private void compare() throws Exception {
+    private static void throughDaemon(Bench bench) throws Exception {
+        for (Shape shape : List.of(TINY, MANY_TABLES)) {
+            new Shapes(bench, shape, bench.server().port()).compareDaemon();
+        }
+    }
+
+    /** A daemon that has run the job before, as on every night but its first. */
+    private void compareDaemon() throws Exception {
+        makeOriginals();
+        resetSource();
+        script(table -> firstPipe(table, true)).run();
+        try (var daemon =
+                new RunningDaemon(bench.tidemark(ours, source, "http: 127.0.0.1:0\n" + configuration(true)))) {
+            Bench.Step run = () -> daemon.run("everything", ours);
+            for (int i = 0; i < WARMING_RUNS; i++) {
+                run.run();
+            }
+            reportChanged(title(true) + ", through a daemon", bench.time(this::changeSource, run), true);
+        }
+    }
+
+    private void makeOriginals() throws SQLException {
         for (String table : shape.names()) {
             local.execute(shape.create("original_" + table));
         }
+    }
+
+    private String title(boolean window) {
+        return (window ? "Window, " : "Mirror, ") + Bench.count(shape.rows()) + " rows" + shape.label();
+    }
+
+    private void compare() throws Exception {
+        makeOriginals();
         compare(true);
         compare(false);
     }
 
     private void compare(boolean window) throws Exception {
-        String what = (window ? "Window, " : "Mirror, ") + Bench.count(shape.rows()) + " rows" + shape.label();
+        String what = title(window);
         Tidemark tidemark = bench.tidemark(ours, source, configuration(window));
         Bench.Step run = () -> tidemark.run("run", "everything");
         resetSource();
@@ -100,12 +134,19 @@ final class Shapes {
                 // The second run of a window load audits it, which later runs do only once an hour.
                 run.run();
             }
-            ours.execute("vacuum analyze");
-            for (String table : shape.names()) {
-                local.execute(shape.change(table), "vacuum analyze " + table);
-            }
+            changeSource();
         };
-        Timing second = bench.time(change, run);
+        reportChanged(what, bench.time(change, run), window);
+    }
+
+    private void changeSource() throws SQLException {
+        ours.execute("vacuum analyze");
+        for (String table : shape.names()) {
+            local.execute(shape.change(table), "vacuum analyze " + table);
+        }
+    }
+
+    private void reportChanged(String what, Timing second, boolean window) throws Exception {
         theirs.execute("vacuum analyze");
         Baseline again = window
                 ? Baseline.imitation(

@@ -1,25 +1,19 @@
 package dev.tidemark.benchmark;
 
-import dev.tidemark.testing.Jmx;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.management.ThreadMXBean;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import javax.management.MBeanServerConnection;
-import javax.management.remote.JMXConnector;
 import org.awaitility.Awaitility;
 
 /** One daemon runs 200 loads 10,000 times in all, over sources that keep changing, and must end as it began. */
 final class Soak {
-    private static final Pattern PAGE = Pattern.compile("The page is at (\\S+)");
 
     private record Figures(double heapMegabytes, int threads, int connections, Timing status, Timing page) {}
 
@@ -28,8 +22,7 @@ final class Soak {
     private final Db source;
     private final Db warehouse;
     private final Tidemark tidemark;
-    private final Path log;
-    private Process daemon;
+    private RunningDaemon daemon;
 
     static List<Workload> workloads() {
         return List.of(Workload.optional("daemon-soak", bench -> new Soak(bench).run()));
@@ -54,16 +47,12 @@ final class Soak {
                     "  job%d: {schedule: '%d/%d * * * * ?', steps: [load%d]}\n".formatted(n, n % period, period, n));
         }
         tidemark = bench.tidemark(warehouse, source, loads.toString() + jobs);
-        log = tidemark.home().resolve("daemon.log");
     }
 
     private void run() throws Exception {
         tidemark.run("status");
-        daemon = new ProcessBuilder(tidemark.command("daemon"))
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
-        try {
+        try (var started = new RunningDaemon(tidemark)) {
+            daemon = started;
             long first = runUntil(2L * size);
             Figures start = measure();
             long last = runUntil(Math.max(first + size, bench.scaled(10_000)));
@@ -81,9 +70,6 @@ final class Soak {
                     Baseline.real(then, start.status()),
                     Goal.within(2));
             bench.report("The page" + what, end.page(), Baseline.real(then, start.page()), Goal.within(2));
-        } finally {
-            daemon.destroy();
-            daemon.waitFor();
         }
     }
 
@@ -117,29 +103,22 @@ final class Soak {
     private Figures measure() throws Exception {
         int connections = (int) count("pg_stat_activity where application_name like 'tidemark%'");
         warehouse.execute("vacuum analyze");
-        var page = URI.create(PAGE.matcher(Files.readString(log))
-                .results()
-                .findFirst()
-                .orElseThrow()
-                .group(1));
+        URI page = daemon.page();
         Timing status = bench.timeShort(() -> tidemark.run("status"));
         Timing reading = bench.timeShort(() -> {
             try (InputStream in = page.toURL().openStream()) {
                 in.transferTo(OutputStream.nullOutputStream());
             }
         });
-        try (JMXConnector jmx = Jmx.attach(daemon)) {
-            MBeanServerConnection beans = jmx.getMBeanServerConnection();
-            MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
-            memory.gc();
-            return new Figures(
-                    memory.getHeapMemoryUsage().getUsed() / 1e6,
-                    ManagementFactory.getPlatformMXBean(beans, ThreadMXBean.class)
-                            .getThreadCount(),
-                    connections,
-                    status,
-                    reading);
-        }
+        MBeanServerConnection beans = daemon.beans();
+        MemoryMXBean memory = ManagementFactory.getPlatformMXBean(beans, MemoryMXBean.class);
+        memory.gc();
+        return new Figures(
+                memory.getHeapMemoryUsage().getUsed() / 1e6,
+                ManagementFactory.getPlatformMXBean(beans, ThreadMXBean.class).getThreadCount(),
+                connections,
+                status,
+                reading);
     }
 
     private void requireEveryRow() throws Exception {

@@ -11,14 +11,10 @@ public record Tidemark(Path home) {
 
     /** Runs a command, which has to exit 0, and returns all that it printed. */
     public String run(String... arguments) throws IOException, InterruptedException {
-        return Bench.run(command(arguments), home);
-    }
 
-    /** The words of a command, for a process that the workload starts and ends itself. */
-    public List<String> command(String... arguments) {
         List<String> command = new ArrayList<>(List.of(LAUNCHER.toString()));
         command.addAll(List.of(arguments));
         command.addAll(List.of("--config", home.resolve("tidemark.yaml").toString()));
-        return command;
+        return Bench.run(command, home);
     }
 }

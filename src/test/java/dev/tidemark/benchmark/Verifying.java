@@ -23,16 +23,26 @@ final class Verifying {
         Bench.Step compareExports =
                 () -> bench.shell("cmp <(" + sales.db().psql(export) + ") <(" + warehouse.psql(export) + ")");
 
-        Timing ours = bench.time(() -> {}, verify);
-        Timing theirs = bench.time(() -> {}, compareExports);
+        Bench.Step compareFiles = () -> bench.shell(
+                sales.db().psql(export) + " > source; " + warehouse.psql(export) + " > target; cmp source target");
 
-        warehouse.execute("update sale set amount = amount + 1 where id = " + (sales.rows() / 100 + 1));
-        requireDifference(verify);
+        Timing ours = bench.time(() -> {}, verify);
+        Timing atOnce = bench.time(() -> {}, compareExports);
+        Timing inTurn = bench.time(() -> {}, compareFiles);
+
+        long changed = sales.rows() / 100 + 1;
+        warehouse.execute("update sale set amount = amount + 1 where id = " + changed);
+        assertThatThrownBy(verify::run)
+                .hasMessageContainingAll("exited 1:", "1 changed", "(id)=(" + changed + "): amount is");
         requireDifference(compareExports);
+        requireDifference(compareFiles);
+        String what = "Verify " + Bench.count(sales.rows()) + " equal rows";
         bench.report(
-                "Verify " + Bench.count(sales.rows()) + " equal rows",
+                what, ours, Baseline.real("export each side in order to a file, then cmp", inTurn), Goal.faster(2));
+        bench.report(
+                what,
                 ours,
-                Baseline.real("export both sides at once, in order, and cmp", theirs),
+                Baseline.real("export both sides at once, in order, straight into cmp", atOnce),
                 Goal.faster(2));
     }
 

@@ -187,6 +187,17 @@ class JobTest extends Scenario {
     }
 
     @Test
+    void planPassesOverATableThatAnEarlierStepHasYetToMake() {
+        configure("""
+                loads: {copy: {kind: mirror, table: made, target: dim.copy}}
+                jobs: {nightly: {steps: [{sql: create table made as select 1 as id}, copy]}}
+                """);
+
+        assertThat(tidemark("plan", "nightly").out()).contains("cannot be planned yet", "\"made\" does not exist");
+        assertThat(fails("plan", "copy")).contains("does not exist");
+    }
+
+    @Test
     void planRunsNoStatementAndRecordsNoRun() {
         job("", say("a"));
 

@@ -17,10 +17,11 @@ class RowHashTest extends Scenario {
             boolean;                     true, false, null
             numeric;                     1.0, 1.00, 5.25, -5.25, 0, 'NaN', null
             text;                        '', ' ', 'a', 'A', 'a ', null
-            timestamp with time zone;    '2000-01-01Z', '2000-01-01 01:11:34.967297Z', 'infinity', null
-            timestamp without time zone; '2000-01-01', '2000-01-01 01:11:34.967297', null
+            timestamp with time zone;    '2000-01-01Z', '2000-01-01 01:11:34.967297Z', 'infinity', '-infinity', null
+            timestamp with time zone;    '294276-12-31Z', '294276-12-31 00:00:00.000001Z', '4713-01-01Z BC'
+            timestamp without time zone; '2000-01-01', '2000-01-01 01:11:34.967297', '9999-01-01', '9999-01-01 00:00:00.000001', null
             uuid;                        '00000000000000000000000000000000', '00000000000000000000000000000001', null
-            date;                        '2000-01-01', '2000-01-02', 'infinity', null
+            date;                        '2000-01-01', '2000-01-02', 'infinity', '-infinity', null
             interval;                    '1 day', '24 hours', null
             double precision;            '0', '-0', null
             jsonb;                       '1.0', '1.00', 'null', null

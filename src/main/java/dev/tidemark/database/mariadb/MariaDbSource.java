@@ -122,22 +122,24 @@ record MariaDbSource(Session session) implements Source {
         String select = columns.stream()
                 .map(Types::selected)
                 .collect(Collectors.joining(", ", "select ", " from (" + query + ") tm_rows"));
-        return into.copyIn(
-                "copy " + table + " from stdin",
-                sink -> session.call(select, connection -> {
-                    try (Statement statement = statement(connection)) {
-                        // A row may be many megabytes. The server sends on regardless, so this costs no round trip.
-                        statement.setFetchSize(1);
-                        return stream(statement.executeQuery(select), columns, sink, progress);
-                    } catch (IOException e) {
-                        throw new Failure(String.valueOf(e.getMessage()), e);
-                    }
-                }));
+        return into.copy()
+                .in(
+                        "copy " + table + " from stdin",
+                        sink -> session.call(select, connection -> {
+                            try (Statement statement = statement(connection)) {
+                                // A row may be many megabytes. The server sends on regardless, so this costs no round
+                                // trip.
+                                statement.setFetchSize(1);
+                                return stream(statement.executeQuery(select), columns, sink, progress);
+                            } catch (IOException e) {
+                                throw new Failure(String.valueOf(e.getMessage()), e);
+                            }
+                        }));
     }
 
     private long stream(ResultSet rows, List<Column> columns, OutputStream sink, LongConsumer progress)
             throws IOException, SQLException {
-        var text = new CopyText(columns, rows, sink);
+        var text = new RowWriter(columns, rows, sink);
         long count = 0;
         try {
             while (rows.next()) {

@@ -6,9 +6,9 @@ import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
 import dev.tidemark.job.Setup;
 import dev.tidemark.load.Load;
-import dev.tidemark.transfer.Site;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
+import dev.tidemark.transfer.TargetSite;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -67,7 +67,7 @@ final class StandIns {
         while (true) {
             Optional<Failure> failure = undone(() -> {
                 needed.forEach((table, load) -> Target.prepare(
-                        new Site(warehouse, load.name(), Optional.empty(), setup.console(), change -> {}),
+                        new TargetSite(warehouse, load.name(), Optional.empty(), setup.console(), change -> {}),
                         Objects.requireNonNull(designs.get(table))));
                 work.run();
             });

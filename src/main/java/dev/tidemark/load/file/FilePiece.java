@@ -149,7 +149,7 @@ public final class FilePiece implements Piece {
             return true;
         }
         // These wait for the operator, and must not hold up the files after them.
-        return problem.endsWith(ShrinkGuard.CONSENT) || !file.isNameable();
+        return cause instanceof ShrinkGuard.Refused || !file.isNameable();
     }
 
     private static boolean isFaultOfFile(Throwable cause) {

@@ -55,8 +55,13 @@ record MirrorLoad(Definition definition, Selection selection, TableName table, O
                     .guardedBy(run.shrinkGuard("the run", table.toString()));
             Counts counts = agreement.apply(Writes.ALL);
             target.complete();
-            if (counts.written() > 0 || lastChecksum(run, rows).isEmpty()) {
-                save(run, rows, agreement.sourceChecksum().orElseGet(() -> Checksum.of(target)));
+            Optional<Checksum> last = lastChecksum(run, rows);
+            Checksum now = agreement
+                    .sourceChecksum()
+                    .or(() -> last.filter(unused -> counts.written() == 0))
+                    .orElseGet(() -> Checksum.of(target));
+            if (!last.equals(Optional.of(now))) {
+                save(run, rows, now);
             }
             return counts;
         }));

@@ -17,20 +17,20 @@ final class BackfillKeys {
     private static final String UNKNOWN_NAME = "42";
     private static final String UNKNOWN_SCHEMA = "3F";
 
-    private final NetChangeRun on;
+    private final NetChangeRun attempt;
     private final Batching batching;
     private final Session warehouse;
     private final List<Column> key;
     private final String names;
     private final String table;
 
-    static Piece make(NetChangeRun on, Batching batching) {
-        on.backfill.requireNoneUnderWay();
-        on.inspectTargets();
+    static Piece make(NetChangeRun attempt, Batching batching) {
+        attempt.backfill.requireNoneUnderWay();
+        attempt.inspectTargets();
         return Piece.bookkeeping("make backfill batches", () -> {
-            on.parent.source().holdSnapshot();
-            new BackfillKeys(on, batching, "false", "the backfill").store();
-            on.source.rollback();
+            attempt.parent.source().holdSnapshot();
+            new BackfillKeys(attempt, batching, "false", "the backfill").store();
+            attempt.source.rollback();
         });
     }
 
@@ -40,15 +40,15 @@ final class BackfillKeys {
      * @param apart a condition for the parents that get no batch, because the caller loads them at once
      * @param work what the shrink guard calls this
      */
-    BackfillKeys(NetChangeRun on, Batching batching, String apart, String work) {
-        this.on = on;
+    BackfillKeys(NetChangeRun attempt, Batching batching, String apart, String work) {
+        this.attempt = attempt;
         this.batching = batching;
-        this.warehouse = on.run.warehouse();
-        this.key = on.capture.queueKey();
+        this.warehouse = attempt.run.warehouse();
+        this.key = attempt.capture.queueKey();
         this.names = Quote.names(Column.names(key));
         this.table = copySourceKeys(apart);
-        List<ExportRun> filled = on.exports.stream()
-                .filter(export -> !on.target(export).isEmpty())
+        List<ExportRun> filled = attempt.exports.stream()
+                .filter(export -> !attempt.target(export).isEmpty())
                 .toList();
         if (coversAll() && !filled.isEmpty()) {
             warehouse.execute("analyze " + table);
@@ -62,21 +62,21 @@ final class BackfillKeys {
     }
 
     private String copySourceKeys(String apart) {
-        Map<String, String> properties = on.run.properties();
+        Map<String, String> properties = attempt.run.properties();
         List<Column> columns = new ArrayList<>(key);
         columns.addAll(List.of(Column.of("apart", "boolean"), Column.of("place", "bigint")));
         String query =
                 "select %s, %s is true as apart, row_number() over (partition by %2$s is true order by %s%s) as place from %s where %s"
                         .formatted(
-                                asKey(on.parent.keyNames()),
+                                asKey(attempt.parent.keyNames()),
                                 apart,
                                 batching.order() == null ? "" : batching.order().with(properties) + ", ",
-                                Quote.names(on.parent.keyNames()),
-                                on.parent.table().sql(),
+                                Quote.names(attempt.parent.keyNames()),
+                                attempt.parent.table().sql(),
                                 batching.where() == null
-                                        ? on.parent.filter()
+                                        ? attempt.parent.filter()
                                         : batching.where().with(properties));
-        return TempTables.copyOf(warehouse, on.parent.source(), query, columns);
+        return TempTables.copyOf(warehouse, attempt.parent.source(), query, columns);
     }
 
     /** The columns under the names and types that the queue gives the key. */
@@ -89,9 +89,9 @@ final class BackfillKeys {
 
     /** Batches ask no consent, so what they will delete in all needs it now. */
     private void guard(ExportRun export, String work) {
-        if (!on.run.allowsShrink()) {
+        if (!attempt.run.allowsShrink()) {
             long held = warehouse.number("select count(*) from " + export.name().sql());
-            on.run
+            attempt.run
                     .shrinkGuard(work, export.name().toString())
                     .check(0, held - export.rowsWhere("true").count(), () -> held);
         }
@@ -134,7 +134,7 @@ final class BackfillKeys {
                         names,
                         asKey(export.parentKey()),
                         export.name().sql(),
-                        Quote.name(on.parent.table().name()),
+                        Quote.name(attempt.parent.table().name()),
                         apart);
         warehouse.unless(UNKNOWN_NAME, () -> warehouse.unless(UNKNOWN_SCHEMA, () -> warehouse.execute(update)));
     }
@@ -146,10 +146,10 @@ final class BackfillKeys {
 
     /** Makes these the load's backfill, in place of any other. False if there is no key to make a batch of. */
     boolean store() {
-        int size = on.load.batchSize(on.run, batching.size());
-        return on.backfill.replace(
-                on.keyedBy(),
-                coversAll() ? on.coverage() : null,
+        int size = attempt.load.batchSize(attempt.run, batching.size());
+        return attempt.backfill.replace(
+                attempt.keyedBy(),
+                coversAll() ? attempt.coverage() : null,
                 "select (place - 1) / %d + 1, count(*), array_agg(array[%s]) from %s where not apart group by 1"
                         .formatted(size, Keys.asText(key), table));
     }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
  *
  * @param key the parent's key
  */
-record Capture(Place place, List<Column> key, List<Watch> watches) {
+record Capture(CaptureNames names, List<Column> key, List<Watch> watches) {
     /** The function that queues a change which belongs to no key. */
     static final String UNKEYED = "queue_unkeyed";
 

@@ -37,12 +37,8 @@ final class CaptureScript {
                 return null;
             end""";
 
-    /**
-     * The inner block writes nothing unless it fails, so it costs the application no subtransaction ID. Setting {@code
-     * search_path} on the function would cost each row half as much again, so no body may leave a name for it to find.
-     */
+    /** The inner block writes nothing unless it fails, so it costs the application no subtransaction ID. */
     private static final String KEYED_BODY = """
-            -- Every table, type and operator here is named with its schema, so no search_path can redirect one.
             declare
                 %2$s
             begin
@@ -56,7 +52,7 @@ final class CaptureScript {
                 if (%5$s) is not null then
                     insert into %1$s values (%5$s);
                 end if;
-                if (%4$s) is not null and ((%4$s) operator(pg_catalog.=) (%5$s)) is not true then
+                if (%4$s) is not null and (%4$s) is distinct from (%5$s) then
                     insert into %1$s values (%4$s);
                 end if;
                 return null;
@@ -67,8 +63,8 @@ final class CaptureScript {
                 body text := %3$s;
             begin
                 if not exists (select from pg_proc where oid = to_regprocedure(%2$s) and prosrc = body and prosecdef) then
-                    execute format('create or replace function %%s returns trigger language plpgsql security definer as %%L',
-                        %2$s, body);
+                    execute format('create or replace function %%s returns trigger language plpgsql security definer '
+                        'set search_path = pg_catalog, pg_temp as %%L', %2$s, body);
                     -- Whoever adds a partition needs this. Without USAGE on the schema, it allows nothing else.
                     grant execute on function %1$s to public;
                 end if;
@@ -83,17 +79,16 @@ final class CaptureScript {
                     with recursive tree (oid, depth) as (
                         select %1$s::regclass::oid, 0
                         union all select inhrelid, depth + 1 from pg_inherits join tree on inhparent = tree.oid)
-                    select oid::regclass as name, t.* from tree join pg_class using (oid), lateral (values
-                        -- FROM makes the trigger go if the queue is dropped, so that no write can fail for its lack.
-                        (%2$s, 'create constraint trigger %%I after insert or update or delete on %%s from %%s '
-                            'for each row execute function %%s', %3$s, true),
-                        -- The condition is always true. It keeps the queue from being dropped without CASCADE.
-                        (%4$s, 'create trigger %%I after truncate on %%s when (%%L::regclass is not null) '
-                            'execute function %%s', %5$s, relkind = 'r')) t (trigger, creation, function, wanted)
-                    where wanted order by depth
+                    select oid::regclass as name, t.* from tree join pg_class using (oid), (values
+                        (%2$s, 'insert or update or delete', 'row', %3$s),
+                        (%4$s, 'truncate', 'statement', %5$s)) t (trigger, events, level, function)
+                    where level = 'row' or relkind = 'r' order by depth
                 loop
                     if not exists (select from pg_trigger where tgrelid = member.name and tgname = member.trigger) then
-                        execute format(member.creation, member.trigger, member.name, %6$s, member.function);
+                        -- The condition is always true. It keeps the queue from being dropped under the trigger.
+                        execute format('create trigger %%I after %%s on %%s for each %%s when (%%L::regclass is not null) '
+                            'execute function %%s', member.trigger, member.events, member.name, member.level,
+                            %6$s, member.function);
                     end if;
                     if exists (select from pg_trigger
                             where tgrelid = member.name and tgname = member.trigger and tgenabled <> 'A') then
@@ -128,39 +123,39 @@ final class CaptureScript {
 
     CaptureScript(Capture capture) {
         this.capture = capture;
-        this.queue = capture.place().queue();
+        this.queue = capture.names().queue();
     }
 
     /** Statements for one transaction. {@code reader} is the role that runs connect as. */
     String install(String reader) {
-        Place place = capture.place();
+        CaptureNames names = capture.names();
         String columns = Column.definitions(capture.queueKey());
-        String about = "Changed keys for the Tidemark load " + place.load() + ", format " + FORMAT + ": " + columns;
+        String about = "Changed keys for the Tidemark load " + names.load() + ", format " + FORMAT + ": " + columns;
         List<String> parts = new ArrayList<>();
-        parts.add("create schema if not exists " + place.schema() + ";");
-        parts.add(block(QUEUE.formatted(queue, Quote.literal(queue), columns, Quote.literal(about), place.position())));
+        parts.add("create schema if not exists " + names.schema() + ";");
+        parts.add(block(QUEUE.formatted(queue, Quote.literal(queue), columns, Quote.literal(about), names.position())));
         parts.add("""
                 grant usage on schema %2$s to %1$s;
                 grant select, delete on %3$s to %1$s;
-                grant select, update on %4$s to %1$s;""".formatted(Quote.name(reader), place.schema(), queue, place.position()));
+                grant select, update on %4$s to %1$s;""".formatted(Quote.name(reader), names.schema(), queue, names.position()));
         parts.add(function(Capture.UNKEYED, UNKEYED_BODY.formatted(queue)));
-        parts.add(block(QUEUE_TRIGGER.formatted(queue, Quote.literal(queue), place.function(Capture.UNKEYED))));
+        parts.add(block(QUEUE_TRIGGER.formatted(queue, Quote.literal(queue), names.function(Capture.UNKEYED))));
         for (Watch watch : capture.watches()) {
             parts.add(function(watch.function(), body(watch)));
             parts.add(block(TRIGGERS.formatted(
                     Quote.literal(watch.table().sql()),
-                    Quote.literal(place.rowTrigger(watch)),
-                    Quote.literal(place.function(watch.function())),
-                    Quote.literal(place.truncateTrigger(watch)),
-                    Quote.literal(place.function(Capture.UNKEYED)),
+                    Quote.literal(names.rowTrigger(watch)),
+                    Quote.literal(names.function(watch.function())),
+                    Quote.literal(names.truncateTrigger(watch)),
+                    Quote.literal(names.function(Capture.UNKEYED)),
                     Quote.literal(queue))));
         }
         parts.add(block(LEFTOVERS.formatted(
-                Quote.literal(place.schema()),
+                Quote.literal(names.schema()),
                 Quote.array(capture.functions()),
-                Quote.literal(place.function(Capture.UNKEYED)),
+                Quote.literal(names.function(Capture.UNKEYED)),
                 Quote.array(
-                        capture.watches().stream().map(place::truncateTrigger).toList()))));
+                        capture.watches().stream().map(names::truncateTrigger).toList()))));
         return String.join("\n\n", parts);
     }
 
@@ -173,7 +168,7 @@ final class CaptureScript {
         List<String> readings = new ArrayList<>();
         for (int i = 0; i < watch.columns().size(); i++) {
             Column queued = capture.queueKey().get(i);
-            declarations.add("old_%1$s %2$s.%1$s%%type; new_%1$s %2$s.%1$s%%type;".formatted(queued.name(), queue));
+            declarations.add("old_%1$s %2$s; new_%1$s %2$s;".formatted(queued.name(), queued.type()));
             readings.add("old_%1$s := old.%2$s; new_%1$s := new.%2$s;"
                     .formatted(queued.name(), Quote.name(watch.columns().get(i))));
         }
@@ -190,7 +185,7 @@ final class CaptureScript {
     }
 
     private String function(String name, String body) {
-        String function = capture.place().function(name);
+        String function = capture.names().function(name);
         return block(FUNCTION.formatted(function, Quote.literal(function), Quote.dollars(body)));
     }
 

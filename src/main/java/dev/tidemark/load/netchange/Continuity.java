@@ -11,24 +11,28 @@ import java.util.Optional;
  * @param unkeyed the tables with a queued change that belongs to no key
  */
 record Continuity(
-        NetChangeRun on,
-        Inspection inspection,
+        NetChangeRun attempt,
+        CaptureState captureState,
         Optional<Progress.Saved> saved,
         Optional<String> lastBatch,
         List<String> unkeyed) {
 
-    static Continuity of(NetChangeRun on) {
-        Inspection inspection = on.requireCapture();
-        return new Continuity(on, inspection, on.progress.find(), on.queue.lastBatch(), on.queue.unkeyed());
+    static Continuity of(NetChangeRun attempt) {
+        CaptureState captureState = attempt.requireCapture();
+        return new Continuity(
+                attempt, captureState, attempt.progress.find(), attempt.queue.lastBatch(), attempt.queue.unkeyed());
     }
 
     /** Why the exports must be loaded afresh, whatever the queue holds. */
     Optional<String> restart() {
-        return on.exports.stream()
-                .flatMap(export -> on
-                        .progress
-                        .whyStartOver(export.name(), on.dependencies(export).views())
-                        .stream())
+        return attempt.exports.stream()
+                .flatMap(export ->
+                        attempt
+                                .progress
+                                .whyStartOver(
+                                        export.name(),
+                                        attempt.dependencies(export).views())
+                                .stream())
                 .findFirst();
     }
 
@@ -37,16 +41,16 @@ record Continuity(
         if (saved.isEmpty()) {
             return Optional.empty();
         }
-        return inspection
-                .gapSince(on.progress.seals())
+        return captureState
+                .gapSince(attempt.progress.seals())
                 .or(() -> saved.get().follows(lastBatch)
                         ? Optional.empty()
                         : Optional.of("its queue is not where the warehouse left it: one of the two databases was"
                                 + " restored, or a copy of the warehouse has taken changes"))
-                .or(() -> unkeyed.contains(on.capture.place().queue())
+                .or(() -> unkeyed.contains(attempt.capture.names().queue())
                         ? Optional.of("its queue was truncated")
                         : Optional.empty())
-                .or(() -> on.capture.watches().stream()
+                .or(() -> attempt.capture.watches().stream()
                         .filter(Watch::keyed)
                         .flatMap(watch -> changed(watch).stream())
                         .findFirst()
@@ -55,19 +59,19 @@ record Continuity(
 
     Failure stop(String gap) {
         return new Failure(
-                gap + ", so changes may have been missed. Nothing was changed. Type: " + on.refreshCommand());
+                gap + ", so changes may have been missed. Nothing was changed. Type: " + attempt.refreshCommand());
     }
 
     /** A lookup table of the export that has changed, and with it perhaps any of the export's rows. */
     Optional<String> changedLookup(ExportRun export) {
-        return on.dependencies(export).watches().stream()
+        return attempt.dependencies(export).watches().stream()
                 .filter(watch -> !watch.keyed())
                 .flatMap(watch -> changed(watch).stream())
                 .findFirst();
     }
 
     private Optional<String> changed(Watch watch) {
-        return inspection.seals().stream()
+        return captureState.seals().stream()
                 .filter(seal -> seal.watch().equals(watch.tag()) && unkeyed.contains(seal.table()))
                 .map(Seal::table)
                 .findFirst();

@@ -16,30 +16,30 @@ import java.util.function.Function;
 final class Drain {
     private static final int MANY_KEYS = 1_000;
 
-    private final NetChangeRun on;
+    private final NetChangeRun attempt;
     private final Session warehouse;
 
-    Drain(NetChangeRun on) {
-        this.on = on;
-        this.warehouse = on.run.warehouse();
+    Drain(NetChangeRun attempt) {
+        this.attempt = attempt;
+        this.warehouse = attempt.run.warehouse();
     }
 
     List<Piece> plan() {
-        Continuity found = Continuity.of(on);
+        Continuity found = Continuity.of(attempt);
         Optional<Piece> refresh = refreshIfDue(found);
         List<Piece> pieces = new ArrayList<>();
         if (refresh.isPresent()) {
             pieces.add(refresh.get());
         } else {
-            on.prepareTargets();
-            on.progress.keepExports(on.load.targets());
-            if (!Set.copyOf(on.progress.seals())
-                    .equals(Set.copyOf(found.inspection().seals()))) {
-                on.progress.noteSeals(found.inspection().seals());
+            attempt.prepareTargets();
+            attempt.progress.keepExports(attempt.load.targets());
+            if (!Set.copyOf(attempt.progress.seals())
+                    .equals(Set.copyOf(found.captureState().seals()))) {
+                attempt.progress.noteSeals(found.captureState().seals());
             }
             pieces.addAll(queued(found.lastBatch()));
         }
-        for (Backfill.Batch batch : on.backfill.waiting(on.keyedBy())) {
+        for (Backfill.Batch batch : attempt.backfill.waiting(attempt.keyedBy())) {
             pieces.add(Piece.of(
                     "backfill batch " + batch.number() + ", " + Words.count(batch.keys(), "key"), () -> load(batch)));
         }
@@ -47,7 +47,7 @@ final class Drain {
     }
 
     private Optional<Piece> refreshIfDue(Continuity found) {
-        var refresh = new Refresh(on);
+        var refresh = new Refresh(attempt);
         if (found.saved().isEmpty()) {
             return Optional.of(refresh.because("there was none yet", found, false));
         }
@@ -58,7 +58,7 @@ final class Drain {
         found.gap().ifPresent(gap -> {
             throw found.stop(gap);
         });
-        return on.exports.stream()
+        return attempt.exports.stream()
                 .flatMap(export -> found.changedLookup(export).stream())
                 .findFirst()
                 .map(table -> refresh.because("the lookup table " + table + " changed", found, false));
@@ -67,9 +67,9 @@ final class Drain {
     private List<Piece> queued(Optional<String> lastBatch) {
         List<Piece> pieces = new ArrayList<>();
         Optional<String> after = lastBatch;
-        for (Queue.Share share : on.queue.shares(on.load.batchSize(on.run, null))) {
-            var piece =
-                    new Taking(on, Words.count(share.keys(), "queued key"), after, () -> write(on.queue.take(share)));
+        for (Queue.Share share : attempt.queue.shares(attempt.load.batchSize(attempt.run, null))) {
+            var piece = new QueueBatch(
+                    attempt, Words.count(share.keys(), "queued key"), after, () -> write(attempt.queue.take(share)));
             pieces.add(piece);
             after = Optional.of(piece.name());
         }
@@ -78,23 +78,23 @@ final class Drain {
 
     /** A batch holds only keys, and its rows are read now, so it cannot bring back an older state. */
     private Counts load(Backfill.Batch batch) {
-        on.parent.source().holdSnapshot();
-        Counts counts = write(on.backfill.keys(batch, on.capture.queueKey()));
-        on.source.rollback();
-        if (on.backfill.loaded(batch)) {
-            on.markWhole();
+        attempt.parent.source().holdSnapshot();
+        Counts counts = write(attempt.backfill.keys(batch, attempt.capture.queueKey()));
+        attempt.source.rollback();
+        if (attempt.backfill.loaded(batch)) {
+            attempt.markWhole();
         }
         return counts;
     }
 
     private Counts write(List<List<String>> keys) {
-        String filter = on.load.fingerprint(on.run);
-        if (!on.progress.find().orElseThrow().filter().equals(filter)) {
-            on.progress.noteFilter(filter, false);
+        String filter = attempt.load.fingerprint(attempt.run);
+        if (!attempt.progress.find().orElseThrow().filter().equals(filter)) {
+            attempt.progress.noteFilter(filter, false);
         }
-        on.backfill.noteCoverage(on.coverage());
+        attempt.backfill.noteCoverage(attempt.coverage());
         Counts counts = keys.size() < MANY_KEYS ? agree(keys, Function.identity()) : agreeMany(keys);
-        on.noteExports();
+        attempt.noteExports();
         return counts;
     }
 
@@ -102,15 +102,15 @@ final class Drain {
         if (keys.isEmpty()) {
             return Counts.NONE;
         }
-        List<List<String>> passing = on.parent.passing(keys);
-        return on.agree((export, target) -> hint.apply(export.among(target, keys, passing)));
+        List<List<String>> passing = attempt.parent.passing(keys);
+        return attempt.agree((export, target) -> hint.apply(export.among(target, keys, passing)));
     }
 
     /** Parents that are new to the warehouse need no comparing. Any way of dividing the keys gives the same rows. */
     private Counts agreeMany(List<List<String>> keys) {
         preferIndexes();
-        ExportRun first = on.exports.get(0);
-        Set<List<String>> present = first.present(on.target(first), keys);
+        ExportRun first = attempt.exports.get(0);
+        Set<List<String>> present = first.present(attempt.target(first), keys);
         return agree(keys.stream().filter(present::contains).toList(), Function.identity())
                 .plus(agree(keys.stream().filter(key -> !present.contains(key)).toList(), Agreement::likelyNew));
     }
@@ -120,10 +120,10 @@ final class Drain {
      * expect; and a backfill makes a target grow faster than autovacuum renews its statistics.
      */
     private void preferIndexes() {
-        for (Session session : List.of(on.source, warehouse)) {
+        for (Session session : List.of(attempt.source, warehouse)) {
             session.execute("set local random_page_cost = 1");
         }
-        for (ExportRun export : on.exports) {
+        for (ExportRun export : attempt.exports) {
             boolean outgrown =
                     warehouse.test("""
                     select relkind = 'r' and (pg_relation_size(oid) > 4 * 8192::bigint * relpages

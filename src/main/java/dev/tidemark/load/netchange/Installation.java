@@ -9,12 +9,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** Puts a capture into the source, and takes it out. */
-record Installation(NetChangeRun on) {
+record Installation(NetChangeRun attempt) {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final String NOT_PERMITTED = "42501";
 
     private String statements() {
-        return new CaptureScript(on.capture).install(on.source.one("select current_user", row -> row.text(1)));
+        return new CaptureScript(attempt.capture)
+                .install(attempt.source.one("select current_user", row -> row.text(1)));
     }
 
     String script() {
@@ -28,20 +29,23 @@ record Installation(NetChangeRun on) {
                 %s
 
                 commit;
-                """.formatted(removal(on.capture.place()), statements());
+                """.formatted(removal(attempt.capture.names()), statements());
     }
 
     Piece install() {
         return Piece.bookkeeping("install the capture", () -> {
             boolean needed = !isComplete();
             if (needed) {
-                change(on.run, statements(), "Give a DBA the output of: tidemark capture sql " + on.load.name());
+                change(
+                        attempt.run,
+                        statements(),
+                        "Give a DBA the output of: tidemark capture sql " + attempt.load.name());
             }
-            on.run.report("%s in the schema %s, on %s."
+            attempt.run.report("%s in the schema %s, on %s."
                     .formatted(
                             needed ? "Capture is installed" : "Capture was already installed",
-                            on.capture.place().schema(),
-                            on.capture.watches().stream()
+                            attempt.capture.names().schema(),
+                            attempt.capture.watches().stream()
                                     .map(watch -> watch.table().toString())
                                     .distinct()
                                     .collect(Collectors.joining(", "))));
@@ -49,8 +53,8 @@ record Installation(NetChangeRun on) {
     }
 
     private boolean isComplete() {
-        Inspection found = Inspection.of(on.source, on.capture);
-        return on.queue.exists()
+        CaptureState found = CaptureState.of(attempt.source, attempt.capture);
+        return attempt.queue.exists()
                 && found.uncaptured().isEmpty()
                 && found.withoutTruncateTrigger().isEmpty()
                 && !hasLeftovers();
@@ -58,23 +62,23 @@ record Installation(NetChangeRun on) {
 
     /** Whether triggers remain from exports that are gone. */
     boolean hasLeftovers() {
-        List<String> functions = on.capture.functions();
-        return on.source.test(
+        List<String> functions = attempt.capture.functions();
+        return attempt.source.test(
                 "select exists (select from pg_proc where pronamespace = to_regnamespace(?) and proname <> all(?))",
-                on.capture.place().schema(),
+                attempt.capture.names().schema(),
                 functions);
     }
 
     static Piece remove(LoadRun run) {
         return Piece.bookkeeping("remove the capture", () -> {
-            String removal = removal(Place.of(run));
+            String removal = removal(CaptureNames.of(run));
             change(run, removal, "Ask a DBA to run: " + removal);
             run.report("No capture is left in " + run.sourceDatabase().name() + ". The targets keep their rows.");
         });
     }
 
-    private static String removal(Place place) {
-        return "drop schema if exists " + place.schema() + " cascade";
+    private static String removal(CaptureNames names) {
+        return "drop schema if exists " + names.schema() + " cascade";
     }
 
     private static void change(LoadRun run, String statements, String withoutRights) {

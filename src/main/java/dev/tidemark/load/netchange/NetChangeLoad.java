@@ -102,12 +102,12 @@ public final class NetChangeLoad implements Load {
 
     @Override
     public LoadStatus status(LoadRun run) {
-        return Standing.of(this, run);
+        return Status.of(this, run);
     }
 
     @Override
     public void check(LoadRun run, Findings findings) {
-        new Checkup(new NetChangeRun(this, run), findings).check();
+        new Check(new NetChangeRun(this, run), findings).check();
     }
 
     @Override

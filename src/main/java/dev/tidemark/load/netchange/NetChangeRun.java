@@ -59,8 +59,8 @@ final class NetChangeRun {
             dependencies.put(export.name(), Dependencies.of(export, declared, load.uncaptured));
             watches.addAll(dependencies(export).watches());
         }
-        this.capture = new Capture(Place.of(run), parent.key(), List.copyOf(watches));
-        this.queue = new Queue(source, capture.place());
+        this.capture = new Capture(CaptureNames.of(run), parent.key(), List.copyOf(watches));
+        this.queue = new Queue(source, capture.names());
         this.progress = new Progress(run);
         this.backfill = new Backfill(run);
     }
@@ -70,7 +70,7 @@ final class NetChangeRun {
     }
 
     /** The capture as it stands. Stops unless it is capturing every change from now on. */
-    Inspection requireCapture() {
+    CaptureState requireCapture() {
         String install = "tidemark capture install " + load.name();
         if (!queue.exists()) {
             throw new Failure(
@@ -78,7 +78,7 @@ final class NetChangeRun {
                             + ". Nothing was changed. Type: " + install
                             + (progress.find().isPresent() ? ", then: " + refreshCommand() : ""));
         }
-        Inspection found = Inspection.of(source, capture);
+        CaptureState found = CaptureState.of(source, capture);
         if (!found.uncaptured().isEmpty()) {
             throw new Failure("the capture trigger on " + String.join(", ", found.uncaptured())
                     + " is missing, disabled or altered, so changes may have been missed. Nothing was changed. Type: "

@@ -24,12 +24,12 @@ final class Queue {
     private static final int KEYS_TO_A_PAGE = 100;
 
     private final Session source;
-    private final Place place;
+    private final CaptureNames names;
     private @Nullable List<Column> key;
 
-    Queue(Session source, Place place) {
+    Queue(Session source, CaptureNames names) {
         this.source = source;
-        this.place = place;
+        this.names = names;
     }
 
     /**
@@ -41,16 +41,18 @@ final class Queue {
     record Share(String stretch, long keys, boolean last) {}
 
     /** @param age of the oldest entry */
-    record Backlog(long keys, Duration age) {}
+    record Backlog(long keys, Duration age) {
+        static final Backlog NONE = new Backlog(0, Duration.ZERO);
+    }
 
     boolean exists() {
         return source.test(
-                "select to_regclass(?) is not null and to_regclass(?) is not null", place.queue(), place.position());
+                "select to_regclass(?) is not null and to_regclass(?) is not null", names.queue(), names.position());
     }
 
     List<Column> key() {
         if (key == null) {
-            key = Catalog.columns(source, TableName.parse(place.queue())).stream()
+            key = Catalog.columns(source, TableName.parse(names.queue())).stream()
                     .filter(column -> column.name().startsWith("key_"))
                     .toList();
         }
@@ -63,7 +65,7 @@ final class Queue {
 
     /** A query for the keys that wait. */
     String waitingKeys() {
-        return "select distinct " + keyNames() + " from " + place.queue() + " where unkeyed is null";
+        return "select distinct " + keyNames() + " from " + names.queue() + " where unkeyed is null";
     }
 
     Backlog backlog() {
@@ -71,7 +73,7 @@ final class Queue {
                 """
                 select count(*), extract(epoch from clock_timestamp() - min(since)) * 1000
                 from (select min(queued_at) as since from %s where unkeyed is null group by %s) keys
-                """.formatted(place.queue(), keyNames()),
+                """.formatted(names.queue(), keyNames()),
                 row -> new Backlog(row.number(1), Duration.ofMillis(Math.max(0, row.number(2)))));
     }
 
@@ -80,7 +82,7 @@ final class Queue {
         return source.list("""
                 select format('%%s.%%I', relnamespace::regnamespace, relname) from pg_class
                 where oid = any(array(select distinct unkeyed from %s where unkeyed is not null))
-                """.formatted(place.queue()), row -> row.text(1));
+                """.formatted(names.queue()), row -> row.text(1));
     }
 
     /** Cuts what is queued now into batches. What comes later waits for the next run, so that this one ends. */
@@ -93,7 +95,7 @@ final class Queue {
                             select (ctid::text::point)[0]::bigint / %d as stretch, max(queued_at) as newest
                             from %s where unkeyed is null group by 1, %s) keys
                         group by 1 order by 1
-                        """.formatted(pages, place.queue(), keyNames()),
+                        """.formatted(pages, names.queue(), keyNames()),
                         row -> new Share(
                                 "ctid >= '(%d,0)' and ctid < '(%d,0)' and unkeyed is null and queued_at <= %s"
                                         .formatted(
@@ -113,7 +115,7 @@ final class Queue {
     /** The last batch whose entries the source has let go of. */
     Optional<String> lastBatch() {
         return source.first(
-                "select batch::text from " + place.position() + " where batch is not null", row -> row.text(1));
+                "select batch::text from " + names.position() + " where batch is not null", row -> row.text(1));
     }
 
     /** Opens the transaction of a batch that takes entries, provided that the last to do so is still {@code after}. */
@@ -121,7 +123,7 @@ final class Queue {
         source.begin();
         source.execute("set transaction isolation level repeatable read, read write");
         long moved = source.execute(
-                "update " + place.position() + " set batch = ?::uuid where batch is not distinct from ?::uuid",
+                "update " + names.position() + " set batch = ?::uuid where batch is not distinct from ?::uuid",
                 batch,
                 after.orElse(null));
         if (moved != 1) {
@@ -135,23 +137,23 @@ final class Queue {
         String lowest =
                 share.last() ? "" : """
                 and (%1$s) <= (select * from (select distinct %1$s from %2$s where %3$s order by %1$s limit %4$d) lowest
-                    order by %5$s limit 1)""".formatted(keyNames(), place.queue(), share.stretch(), share.keys(), descending);
+                    order by %5$s limit 1)""".formatted(keyNames(), names.queue(), share.stretch(), share.keys(), descending);
         List<List<String>> keys = Keys.read(
                 source, """
                 with taken as (delete from %s where %s %s returning %s)
                 select %s from (select distinct %4$s from taken order by %4$s) keys
-                """.formatted(place.queue(), share.stretch(), lowest, keyNames(), Keys.asText(key())));
+                """.formatted(names.queue(), share.stretch(), lowest, keyNames(), Keys.asText(key())));
         onlyRead();
         return keys;
     }
 
     void takeAll() {
-        source.execute("delete from " + place.queue());
+        source.execute("delete from " + names.queue());
         onlyRead();
     }
 
     void takeUnkeyed() {
-        source.execute("delete from " + place.queue() + " where unkeyed is not null");
+        source.execute("delete from " + names.queue() + " where unkeyed is not null");
         onlyRead();
     }
 

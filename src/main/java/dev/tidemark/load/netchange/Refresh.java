@@ -13,65 +13,66 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the exports equal to the source without trusting the queue, which from then on is to be trusted again. */
-record Refresh(NetChangeRun on) {
+record Refresh(NetChangeRun attempt) {
     private static final String EVERYTHING = "refresh every export";
 
     Piece everything() {
-        return piece(EVERYTHING, on.requireCapture(), this::applyEverything);
+        return piece(EVERYTHING, attempt.requireCapture(), this::applyEverything);
     }
 
     /** @param isNews whether the operator should hear that the load starts over */
     Piece because(String reason, Continuity found, boolean isNews) {
-        return piece(EVERYTHING + ", because " + reason, found.inspection(), () -> {
+        return piece(EVERYTHING + ", because " + reason, found.captureState(), () -> {
             if (isNews) {
-                on.run.event(Event.LOAD_RESTARTED, "refreshing, because " + reason + ".", Map.of());
+                attempt.run.event(Event.LOAD_RESTARTED, "refreshing, because " + reason + ".", Map.of());
             }
             return applyEverything();
         });
     }
 
     private Counts applyEverything() {
-        on.queue.takeAll();
-        Counts counts = on.agree((export, target) -> export.everything(target).guardedBy(guard(export)));
-        on.markWhole();
-        on.backfill.forgetUnless(on.keyedBy());
-        on.backfill.noteCoverage(on.coverage());
+        attempt.queue.takeAll();
+        Counts counts =
+                attempt.agree((export, target) -> export.everything(target).guardedBy(guard(export)));
+        attempt.markWhole();
+        attempt.backfill.forgetUnless(attempt.keyedBy());
+        attempt.backfill.noteCoverage(attempt.coverage());
         return counts;
     }
 
     /** Queued keys stay queued: most may belong to parents that this leaves as they are. */
     Piece part(@Nullable SqlText only, NetChangeLoad.Batching rest) {
-        String condition = only == null ? "false" : "(" + only.with(on.run.properties()) + ")";
+        String condition = only == null ? "false" : "(" + only.with(attempt.run.properties()) + ")";
         String now = only == null
                 ? ""
-                : "refresh the parents with " + Words.quoted(only.with(on.run.properties())) + ", and ";
-        return piece(now + "make backfill batches", on.requireCapture(), () -> {
-            on.queue.takeUnkeyed();
-            var keys = new BackfillKeys(on, rest, condition, "the refresh");
-            Counts counts = on.agree((export, target) -> Agreement.of(target, export.rowsWhere(condition))
+                : "refresh the parents with " + Words.quoted(only.with(attempt.run.properties())) + ", and ";
+        return piece(now + "make backfill batches", attempt.requireCapture(), () -> {
+            attempt.queue.takeUnkeyed();
+            var keys = new BackfillKeys(attempt, rest, condition, "the refresh");
+            Counts counts = attempt.agree((export, target) -> Agreement.of(target, export.rowsWhere(condition))
                     .within(export.listedIn(target, keys.setApart()))
                     .guardedBy(guard(export)));
-            on.progress.noteFilter(on.load.fingerprint(on.run), false);
+            attempt.progress.noteFilter(attempt.load.fingerprint(attempt.run), false);
             if (!keys.store()) {
-                on.markWhole();
+                attempt.markWhole();
             }
             return counts;
         });
     }
 
     private ShrinkGuard guard(ExportRun export) {
-        return on.run.shrinkGuard("the refresh", export.name().toString());
+        return attempt.run.shrinkGuard("the refresh", export.name().toString());
     }
 
     /** The seals are older than the snapshot of the rows, so whatever breaks one in between stops the next run. */
-    private Piece piece(String description, Inspection inspection, Supplier<Counts> work) {
-        on.prepareTargets();
-        Optional<String> after = on.queue.lastBatch();
-        return new Taking(on, description, after, () -> {
+    private Piece piece(String description, CaptureState captureState, Supplier<Counts> work) {
+        attempt.prepareTargets();
+        Optional<String> after = attempt.queue.lastBatch();
+        return new QueueBatch(attempt, description, after, () -> {
             Counts counts = work.get();
-            on.progress.noteSeals(inspection.seals());
-            on.progress.keepExports(on.load.targets());
-            on.noteExports();
+            attempt.progress.noteSeals(captureState.seals());
+            attempt.progress.keepExports(attempt.load.targets());
+            attempt.noteExports();
             return counts;
         });
     }

@@ -17,50 +17,51 @@ import java.util.Optional;
  * Compares the exports with the source. The rows and the queue are read in one snapshot while no batch can run, so
  * each change to the source is either unseen, loaded or queued, however busy the source is.
  */
-record Verification(NetChangeRun on) {
+record Verification(NetChangeRun attempt) {
     List<Verdict> verdicts() {
-        on.inspectTargets();
-        on.parent.source().holdSnapshot();
-        Continuity found = Continuity.of(on);
+        attempt.inspectTargets();
+        attempt.parent.source().holdSnapshot();
+        Continuity found = Continuity.of(attempt);
         Optional<String> gap = found.gap();
-        List<Outcome> outcomes = on.run.scratch(() -> {
+        List<Outcome> outcomes = attempt.run.scratch(() -> {
             String waiting = waitingKeys();
-            return on.exports.stream()
+            return attempt.exports.stream()
                     .map(export -> compare(export, found, waiting))
                     .toList();
         });
-        on.source.rollback();
-        gap.ifPresent(why -> on.run.say("runs are stopped, because " + why + ". Type: " + on.refreshCommand()));
+        attempt.source.rollback();
+        gap.ifPresent(
+                why -> attempt.run.say("runs are stopped, because " + why + ". Type: " + attempt.refreshCommand()));
 
         Optional<Outcome> firstDiffering =
                 outcomes.stream().filter(outcome -> outcome.differences() > 0).findFirst();
         if (firstDiffering.isEmpty() && gap.isEmpty()) {
-            on.run.warehouse().transaction(on::markWhole);
+            attempt.run.warehouse().transaction(attempt::markWhole);
         }
         // One refresh mends every export.
         return outcomes.stream()
                 .map(outcome -> new Verdict(
                         outcome,
                         () -> firstDiffering.equals(Optional.of(outcome))
-                                ? List.of(new Refresh(on).everything())
+                                ? List.of(new Refresh(attempt).everything())
                                 : List.<Piece>of()))
                 .toList();
     }
 
     /** Copies the queue's keys into a temporary table, and gives its name. */
     private String waitingKeys() {
-        Session warehouse = on.run.warehouse();
-        List<Column> key = on.capture.queueKey();
-        String table = TempTables.copyOf(warehouse, on.parent.source(), on.queue.waitingKeys(), key);
-        for (Backfill.Batch batch : on.backfill.waiting(on.keyedBy())) {
-            warehouse.execute("insert into " + table + " " + on.backfill.keysQuery(batch, key));
+        Session warehouse = attempt.run.warehouse();
+        List<Column> key = attempt.capture.queueKey();
+        String table = TempTables.copyOf(warehouse, attempt.parent.source(), attempt.queue.waitingKeys(), key);
+        for (Backfill.Batch batch : attempt.backfill.waiting(attempt.keyedBy())) {
+            warehouse.execute("insert into " + table + " " + attempt.backfill.keysQuery(batch, key));
         }
         warehouse.execute("analyze " + table);
         return table;
     }
 
     private Outcome compare(ExportRun export, Continuity found, String waiting) {
-        Target target = on.target(export);
+        Target target = attempt.target(export);
         if (!target.exists()) {
             return Outcome.missingTable(export.name(), export.rowsWhere("true").count());
         }

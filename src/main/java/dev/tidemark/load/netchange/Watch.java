@@ -15,7 +15,7 @@ record Watch(TableName table, List<String> columns) {
     }
 
     String tag() {
-        return Place.tag(table.sql() + " " + Quote.names(columns));
+        return CaptureNames.tag(table.sql() + " " + Quote.names(columns));
     }
 
     String function() {

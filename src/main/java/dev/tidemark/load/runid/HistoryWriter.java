@@ -17,12 +17,12 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Makes a satellite, a hub or an append agree with what its staging implies. */
-record HistoryWriter(Survey survey, Layout layout, Staging staging) implements Writer {
+record HistoryWriter(RunIdRun attempt, Layout layout, Staging staging) implements Writer {
     @Override
     public Counts write(Change change, long targetRunId) {
         Wanted wanted = wanted(change);
-        Map<Column, String> stamps = layout.stamps(targetRunId, survey.run().now());
-        var ledger = new TargetLedger(layout, survey.definition().write());
+        Map<Column, String> stamps = layout.stamps(targetRunId, attempt.run().now());
+        var ledger = new TargetLedger(layout, attempt.definition().write());
         Counts counts;
         if (wanted.scope() == null) {
             Rows rows = layout.rows(wanted.query());
@@ -56,26 +56,26 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
 
     private Wanted wanted(Change change) {
         change.runIds()
-                .forEach(runId -> objection(survey, runId).ifPresent(fault -> {
+                .forEach(runId -> objection(attempt, runId).ifPresent(fault -> {
                     throw fault;
                 }));
         layout.refuseLoss(staging, change.incoming());
-        History history = switch (survey.definition().write()) {
-            case SATELLITE -> new Satellite(layout, staging, survey.run().allowsShrink());
-            case NEW_KEYS -> new NewKeys(layout, staging, survey.feed());
-            default -> new Append(layout, staging, survey.feed());
+        History history = switch (attempt.definition().write()) {
+            case SATELLITE -> new Satellite(layout, staging, attempt.run().allowsShrink());
+            case NEW_KEYS -> new NewKeys(layout, staging, attempt.feed());
+            default -> new Append(layout, staging, attempt.feed());
         };
         return history.after(change);
     }
 
     /** What stands in the way of a run ID, as far as can be told without reading its rows. */
-    static Optional<BadRunId> objection(Survey survey, RunId runId) {
-        String load = survey.definition().load();
+    static Optional<BadRunId> objection(RunIdRun attempt, RunId runId) {
+        String load = attempt.definition().load();
         long id = runId.id();
         long loaded = Objects.requireNonNullElse(runId.loaded(), 0L);
         String keep = BadRunId.keepHistory(
-                load, survey.backlog().highestLoaded().map(RunId::id).orElse(id));
-        if (runId.isLoaded() && survey.feed().isUntagged(id)) {
+                load, attempt.backlog().highestLoaded().map(RunId::id).orElse(id));
+        if (runId.isLoaded() && attempt.feed().isUntagged(id)) {
             return Optional.of(new BadRunId(
                     id,
                     "run ID %d was adopted with rows that do not name it, so they cannot be replaced or taken out. Nothing was changed."
@@ -91,7 +91,7 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
                             + BadRunId.reloadIt(load, id)));
         }
         if (runId.state() == State.REPLACED) {
-            return survey.run()
+            return attempt.run()
                     .shrinkGuard("loading run ID " + id + " again", "that run ID")
                     .refusal(0, loaded - runId.staged(), () -> loaded)
                     .map(refusal -> new BadRunId(id, refusal, keep));
@@ -101,7 +101,7 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
 
     /** An edit may fill history in, but rewrites it only with consent. */
     private void guard(Change change, Difference difference) {
-        LoadRun run = survey.run();
+        LoadRun run = attempt.run();
         long rewritten = difference.extra() + difference.changed();
         boolean edited = change.runIds().stream().anyMatch(runId -> runId.state() == State.EDITED);
         if (edited && rewritten > 0 && layout.target().addedColumns().isEmpty() && !run.allowsShrink()) {
@@ -113,7 +113,7 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
                             + " To rewrite the history, add --allow-shrink. "
                             + BadRunId.keepHistory(
                                     layout.load(),
-                                    survey.backlog()
+                                    attempt.backlog()
                                             .highestLoaded()
                                             .orElseThrow()
                                             .id()));
@@ -125,7 +125,7 @@ record HistoryWriter(Survey survey, Layout layout, Staging staging) implements W
                     .check(
                             difference.missing(),
                             difference.extra(),
-                            () -> survey.warehouse()
+                            () -> attempt.warehouse()
                                     .number("select count(*) from "
                                             + layout.target().sql() + " where " + change.replaced(layout.runId())));
         }

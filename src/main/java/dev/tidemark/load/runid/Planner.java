@@ -16,39 +16,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Gets the target ready, and turns a run, a skip or a reload into batches. */
 final class Planner {
-    private final Survey survey;
+    private final RunIdRun attempt;
     private final LoadRun run;
     private final RunIdDefinition definition;
     private final Backlog backlog;
-    private final @Nullable Destination destination;
+    private final @Nullable HistoryTable historyTable;
 
-    Planner(Survey survey) {
-        this.survey = survey;
-        this.run = survey.run();
-        this.definition = survey.definition();
-        this.backlog = survey.backlog();
-        this.destination = definition.write() == Write.SQL ? null : new Destination(survey);
+    Planner(RunIdRun attempt) {
+        this.attempt = attempt;
+        this.run = attempt.run();
+        this.definition = attempt.definition();
+        this.backlog = attempt.backlog();
+        this.historyTable = definition.write() == Write.SQL ? null : new HistoryTable(attempt);
     }
 
     /** Null for a statement, whose target is its own affair. */
     private @Nullable Layout prepare() {
-        survey.refuseStrangeTarget();
-        Layout layout = destination == null ? null : destination.prepare();
-        survey.settle();
+        attempt.refuseStrangeTarget();
+        Layout layout = historyTable == null ? null : historyTable.prepare();
+        attempt.settle();
         return layout;
     }
 
     private Writer writer(@Nullable Layout layout, boolean insists) {
-        return layout == null ? new StatementWriter(survey, insists) : history(layout);
+        return layout == null ? new StatementWriter(attempt, insists) : history(layout);
     }
 
     private HistoryWriter history(Layout layout) {
-        return new HistoryWriter(survey, layout, survey.staging().orElseGet(() -> Staging.none(layout)));
+        return new HistoryWriter(attempt, layout, attempt.staging().orElseGet(() -> Staging.none(layout)));
     }
 
     List<Piece> waiting() {
         Layout layout = prepare();
-        if (survey.staging().isEmpty()) {
+        if (attempt.staging().isEmpty()) {
             return wholeSource(layout);
         }
         List<RunId> waiting = backlog.waiting();
@@ -60,14 +60,14 @@ final class Planner {
         List<Piece> pieces = new ArrayList<>();
         for (int first = 0; first < waiting.size(); first += size) {
             List<RunId> batch = waiting.subList(first, Math.min(first + size, waiting.size()));
-            pieces.add(new RunIdBatch(survey, completing(layout, lastReset), batch, backlog::inTurn));
+            pieces.add(new RunIdBatch(attempt, completing(layout, lastReset), batch, backlog::inTurn));
         }
         if (run.isPreview()) {
-            survey.obstacle()
+            attempt.obstacle()
                     .ifPresent(fault ->
                             pieces.add(Piece.bookkeeping("but it would stop: " + fault.getMessage(), () -> {})));
         }
-        survey.untaggedRows()
+        attempt.untaggedRows()
                 .ifPresent(fault -> pieces.add(Piece.bookkeeping("then stop: " + fault, () -> {
                     throw new Failure(fault);
                 })));
@@ -87,13 +87,13 @@ final class Planner {
     }
 
     private List<Piece> wholeSource(@Nullable Layout layout) {
-        if (survey.feed().wasLoadedBy(run.attemptKey())) {
+        if (attempt.feed().wasLoadedBy(run.attemptKey())) {
             return List.of();
         }
         return List.of(
-                layout == null || destination == null
-                        ? WholeSource.forStatement(survey)
-                        : WholeSource.into(survey, layout, destination.rows()));
+                layout == null || historyTable == null
+                        ? WholeSourceBatch.forStatement(attempt)
+                        : WholeSourceBatch.into(attempt, layout, historyTable.rows()));
     }
 
     List<Piece> skip(long id) {
@@ -111,7 +111,7 @@ final class Planner {
             String unseen = found.isPresent() ? "" : ", which is not staged yet,";
             return List.of(Piece.bookkeeping(
                     "set run ID " + id + unseen + " aside. To load it after all: " + back,
-                    () -> survey.feed().runIds().skip(id)));
+                    () -> attempt.feed().runIds().skip(id)));
         }
         if (layout != null && !loaded.get().isWhole()) {
             long rows = Objects.requireNonNull(loaded.get().loaded());
@@ -123,19 +123,19 @@ final class Planner {
         Writer writer = writer(layout, true);
         return List.of(alone(loaded.get().as(State.WITHDRAWN), (change, targetRunId) -> {
             Counts counts = writer.write(change, targetRunId);
-            survey.feed().runIds().skip(id);
+            attempt.feed().runIds().skip(id);
             return counts;
         }));
     }
 
     List<Piece> reload(long id) {
-        Delivery delivery = survey.census().deliveries().get(id);
+        Delivery delivery = attempt.stagingCount().deliveries().get(id);
         if (delivery != null && delivery.skipped()) {
             throw new Failure(
                     "run ID %d was skipped by the load that fills %s. Nothing was changed. Bring it back there: %s"
                             .formatted(
                                     id,
-                                    survey.staging().flatMap(Staging::origin).orElseThrow(),
+                                    attempt.staging().flatMap(Staging::origin).orElseThrow(),
                                     BadRunId.reloadIt(
                                             definition.stagers().stream()
                                                     .findFirst()
@@ -164,16 +164,16 @@ final class Planner {
     /** A skip that was typed ahead of the rows, or by mistake, can still be taken back. */
     private List<Piece> nothingStaged(long id, Optional<RunId> found) {
         if (found.filter(runId -> runId.state() == State.SKIPPED).isEmpty()
-                || survey.staging().isEmpty()) {
+                || attempt.staging().isEmpty()) {
             throw new Failure(
                     "staging has no rows of run ID " + id + ", so it cannot be loaded again. Nothing was changed.");
         }
         return List.of(Piece.bookkeeping(
                 "run ID " + id + " is no longer skipped. Staging has no rows of it now; they will load when they come.",
-                () -> survey.feed().runIds().unskip(id)));
+                () -> attempt.feed().runIds().unskip(id)));
     }
 
     private Piece alone(RunId runId, Writer writer) {
-        return new RunIdBatch(survey, writer, List.of(runId), backlog::alone);
+        return new RunIdBatch(attempt, writer, List.of(runId), backlog::alone);
     }
 }

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Some waiting run IDs. If one is faulty, those below it are committed, and then the run fails. */
 final class RunIdBatch implements Piece {
-    private final Survey survey;
+    private final RunIdRun attempt;
     private final Writer writer;
     private final Function<List<RunId>, Change> changeOf;
     private List<RunId> runIds;
     private @Nullable BadRunId fault;
 
-    RunIdBatch(Survey survey, Writer writer, List<RunId> runIds, Function<List<RunId>, Change> changeOf) {
-        this.survey = survey;
+    RunIdBatch(RunIdRun attempt, Writer writer, List<RunId> runIds, Function<List<RunId>, Change> changeOf) {
+        this.attempt = attempt;
         this.writer = writer;
         this.runIds = runIds;
         this.changeOf = changeOf;
@@ -25,18 +25,18 @@ final class RunIdBatch implements Piece {
 
     @Override
     public String describe() {
-        return Wording.batch(survey.backlog(), runIds);
+        return Wording.batch(attempt.backlog(), runIds);
     }
 
     @Override
     public Counts apply() {
-        long targetRunId = survey.feed().beginBatch(survey.run().attemptKey());
+        long targetRunId = attempt.feed().beginBatch(attempt.run().attemptKey());
         while (true) {
             try {
                 Change change = changeOf.apply(runIds);
                 Counts counts = writer.write(change, targetRunId);
-                survey.record(change);
-                runIds.stream().filter(survey.backlog()::isLate).forEach(this::logLate);
+                attempt.record(change);
+                runIds.stream().filter(attempt.backlog()::isLate).forEach(this::logLate);
                 return counts;
             } catch (BadRunId bad) {
                 List<RunId> below = runIds.stream()
@@ -52,8 +52,8 @@ final class RunIdBatch implements Piece {
     }
 
     private void logLate(RunId runId) {
-        long highest = survey.backlog().highestLoaded().orElseThrow().id();
-        survey.run()
+        long highest = attempt.backlog().highestLoaded().orElseThrow().id();
+        attempt.run()
                 .event(
                         Event.RUN_ID_LATE,
                         "run ID %d was loaded after run ID %d.".formatted(runId.id(), highest),

@@ -187,7 +187,7 @@ public final class RunIdKind implements Kind {
             throw section.fault(Selection.TABLE, "a load cannot read its own target.");
         }
         if (neighbours.haveSatellite(table)) {
-            throw section.fault(Selection.TABLE, Survey.SATELLITE_AS_SOURCE);
+            throw section.fault(Selection.TABLE, RunIdRun.SATELLITE_AS_SOURCE);
         }
     }
 }

@@ -42,24 +42,24 @@ record RunIdLoad(Definition definition, RunIdDefinition own) implements Deliveri
 
     @Override
     public List<Piece> plan(LoadRun run) {
-        return missingStaging(run).isPresent() ? List.of() : new Planner(Survey.look(run, own)).waiting();
+        return missingStaging(run).isPresent() ? List.of() : new Planner(RunIdRun.look(run, own)).waiting();
     }
 
     @Override
     public List<Piece> skip(LoadRun run, long runId) {
-        return new Planner(Survey.backTo(run, own, runId)).skip(runId);
+        return new Planner(RunIdRun.backTo(run, own, runId)).skip(runId);
     }
 
     @Override
     public List<Piece> reload(LoadRun run, long runId) {
-        return new Planner(Survey.backTo(run, own, runId)).reload(runId);
+        return new Planner(RunIdRun.backTo(run, own, runId)).reload(runId);
     }
 
     @Override
     public List<Verdict> verify(LoadRun run) {
         return missingStaging(run).isPresent()
                 ? List.of()
-                : new Verification(Survey.audit(run, own), () -> plan(run)).verdicts();
+                : new Verification(RunIdRun.audit(run, own), () -> plan(run)).verdicts();
     }
 
     @Override
@@ -67,13 +67,13 @@ record RunIdLoad(Definition definition, RunIdDefinition own) implements Deliveri
         return missingStaging(run)
                 .map(note -> new LoadStatus(
                         "no run ID yet", 0, "", Optional.empty(), List.of(note), Map.<String, Object>of()))
-                .orElseGet(() -> new Standing(Survey.look(run, own)).status());
+                .orElseGet(() -> new Inspection(RunIdRun.look(run, own)).status());
     }
 
     @Override
     public void check(LoadRun run, Findings findings) {
         missingStaging(run)
-                .ifPresentOrElse(findings::advice, () -> new Standing(Survey.look(run, own)).check(findings));
+                .ifPresentOrElse(findings::advice, () -> new Inspection(RunIdRun.look(run, own)).check(findings));
     }
 
     @Override
@@ -91,8 +91,8 @@ record RunIdLoad(Definition definition, RunIdDefinition own) implements Deliveri
 
     @Override
     public List<Piece> adopt(LoadRun run, Adoption adoption) {
-        long through = Takeover.through(name(), adoption);
-        return List.of(new Takeover(Survey.backTo(run, own, Long.MIN_VALUE), through).piece());
+        long through = Adopt.through(name(), adoption);
+        return List.of(new Adopt(RunIdRun.backTo(run, own, Long.MIN_VALUE), through).piece());
     }
 
     /** A chain may run before its first load has had anything to stage. */

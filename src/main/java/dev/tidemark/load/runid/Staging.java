@@ -4,6 +4,7 @@ import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Column;
+import dev.tidemark.database.IntegerKeys;
 import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
@@ -120,7 +121,11 @@ record Staging(Rows rows, Column runId, Optional<TableName> table, boolean filte
     }
 
     String among(List<RunId> runIds) {
-        return runId.sql() + " = any(" + RunId.array(runIds) + ")";
+        // A range would take in the fractions between two run IDs.
+        return runId.bareType().equals("numeric")
+                ? runId.sql() + " = any(" + RunId.array(runIds) + ")"
+                : IntegerKeys.among(
+                        Column.of(runId.name(), "bigint"), runIds.stream().mapToLong(RunId::id));
     }
 
     /** The rows that those run IDs have now. */
@@ -133,7 +138,7 @@ record Staging(Rows rows, Column runId, Optional<TableName> table, boolean filte
         return warehouse()
                 .list(
                         "select case when %1$s = %1$s::bigint then %1$s::bigint end, count(*) from (%2$s) tm_rows where %3$s group by %1$s limit %4$d"
-                                .formatted(runId.sql(), query(), condition, Census.MOST_RUN_IDS + 1),
+                                .formatted(runId.sql(), query(), condition, StagingCount.MOST_RUN_IDS + 1),
                         row -> new Count(row.numberOrNull(1), row.number(2)));
     }
 }

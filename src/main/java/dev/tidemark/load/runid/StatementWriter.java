@@ -11,7 +11,7 @@ import java.util.Optional;
  *
  * @param insists whether an operator named the run ID, and so takes it upon themselves
  */
-record StatementWriter(Survey survey, boolean insists) implements Writer {
+record StatementWriter(RunIdRun attempt, boolean insists) implements Writer {
     static final String RUN_IDS = "run_ids";
     static final String TARGET_RUN_ID = "target_run_id";
 
@@ -19,7 +19,7 @@ record StatementWriter(Survey survey, boolean insists) implements Writer {
     public Counts write(Change change, long targetRunId) {
         if (!insists) {
             change.runIds()
-                    .forEach(runId -> objection(survey, runId).ifPresent(fault -> {
+                    .forEach(runId -> objection(attempt, runId).ifPresent(fault -> {
                         throw fault;
                     }));
         }
@@ -27,11 +27,11 @@ record StatementWriter(Survey survey, boolean insists) implements Writer {
         if (incoming.isEmpty()) {
             return Counts.NONE;
         }
-        String sql = sql(survey, incoming, targetRunId);
-        long written = survey.warehouse().execute(sql);
+        String sql = sql(attempt, incoming, targetRunId);
+        long written = attempt.warehouse().execute(sql);
         // A run ID is loaded as it was counted. Had the statement seen more rows, the next run would report them as
         // missed.
-        survey.staging().ifPresent(staging -> {
+        attempt.staging().ifPresent(staging -> {
             Map<Long, Long> now = staging.recount(incoming);
             for (RunId runId : incoming) {
                 if (now.getOrDefault(runId.id(), 0L) > runId.staged()) {
@@ -44,12 +44,12 @@ record StatementWriter(Survey survey, boolean insists) implements Writer {
         return new Counts(RunId.stagedRows(incoming), inserted, written - inserted - deleted, deleted);
     }
 
-    static String sql(Survey survey, List<RunId> runIds, long targetRunId) {
-        return survey.definition()
+    static String sql(RunIdRun attempt, List<RunId> runIds, long targetRunId) {
+        return attempt.definition()
                 .statement()
                 .orElseThrow()
                 .with(
-                        survey.run().properties(),
+                        attempt.run().properties(),
                         Map.of(
                                 RUN_IDS,
                                 "(" + RunId.array(runIds) + ")",
@@ -57,12 +57,12 @@ record StatementWriter(Survey survey, boolean insists) implements Writer {
                                 "(" + targetRunId + "::bigint)"));
     }
 
-    static Optional<BadRunId> objection(Survey survey, RunId runId) {
-        if (runId.state() == State.NEW && !survey.backlog().isLate(runId)) {
+    static Optional<BadRunId> objection(RunIdRun attempt, RunId runId) {
+        if (runId.state() == State.NEW && !attempt.backlog().isLate(runId)) {
             return Optional.empty();
         }
-        String load = survey.definition().load();
-        long highest = survey.backlog().highestLoaded().map(RunId::id).orElse(runId.id());
+        String load = attempt.definition().load();
+        long highest = attempt.backlog().highestLoaded().map(RunId::id).orElse(runId.id());
         String what = switch (runId.state()) {
             case NEW -> "came after run ID " + highest + " was loaded";
             case GROWN -> "gained rows after it was loaded";

@@ -15,28 +15,28 @@ import java.util.function.Supplier;
  *
  * @param anew plans a run, which is what mends a target that is gone
  */
-record Verification(Survey survey, Supplier<List<Piece>> anew) {
+record Verification(RunIdRun attempt, Supplier<List<Piece>> anew) {
     List<Verdict> verdicts() {
-        RunIdDefinition definition = survey.definition();
+        RunIdDefinition definition = attempt.definition();
         String shown = definition.target().map(TableName::toString).orElse(definition.load());
         if (definition.write() == Write.SQL) {
             return uncompared(shown, "only the statement knows what it should have written");
         }
-        if (survey.staging().isEmpty()) {
+        if (attempt.staging().isEmpty()) {
             return uncompared(shown, "a source that is read whole keeps no past deliveries to compare with");
         }
-        survey.refuseStrangeTarget();
-        Change change = survey.backlog().verifiable();
-        if (survey.feed().targetHadRows()
-                && !Target.exists(survey.warehouse(), definition.target().orElseThrow())) {
+        attempt.refuseStrangeTarget();
+        Change change = attempt.backlog().verifiable();
+        if (attempt.feed().targetHadRows()
+                && !Target.exists(attempt.warehouse(), definition.target().orElseThrow())) {
             long rows = Math.max(1, RunId.stagedRows(change.runIds()));
             return List.of(new Verdict(Outcome.missingTable(definition.target().orElseThrow(), rows), anew));
         }
-        Layout layout = new Destination(survey).inspect();
+        Layout layout = new HistoryTable(attempt).inspect();
         if (!layout.isComplete()) {
             return uncompared(shown, "the next run has yet to create it or to add its columns");
         }
-        LoadRun run = survey.run();
+        LoadRun run = attempt.run();
         Outcome found = run.scratch(
                 () -> Outcome.of(layout.target().name(), writer(layout).compare(change), false));
         List<String> left = outside(change);
@@ -62,16 +62,16 @@ record Verification(Survey survey, Supplier<List<Piece>> anew) {
     }
 
     private HistoryWriter writer(Layout layout) {
-        return new HistoryWriter(survey, layout, survey.staging().orElseThrow());
+        return new HistoryWriter(attempt, layout, attempt.staging().orElseThrow());
     }
 
     private Piece repair(Change change, boolean whole) {
-        Layout layout = new Destination(survey).prepare();
-        survey.feed().claim();
+        Layout layout = new HistoryTable(attempt).prepare();
+        attempt.feed().claim();
         return Piece.of("repair " + layout.target().name(), () -> {
             var counts = writer(layout)
-                    .write(change, survey.feed().beginBatch(survey.run().attemptKey()));
-            survey.record(change);
+                    .write(change, attempt.feed().beginBatch(attempt.run().attemptKey()));
+            attempt.record(change);
             if (whole) {
                 layout.target().complete();
             }

@@ -33,7 +33,7 @@ record VersionQuery(
         String query = inShares().orElseGet(() -> versions("true"));
         // Many small sorts and a merge stay in the processor's cache, and beat one large sort.
         Supplier<String> sorted = () ->
-                staging.warehouse().withSetting("work_mem", "32MB", () -> TempTables.of(staging.warehouse(), query));
+                staging.warehouse().withSetting("work_mem", "16MB", () -> TempTables.of(staging.warehouse(), query));
         return keys == null ? sorted.get() : layout.joiningInBulk(sorted);
     }
 

@@ -42,8 +42,9 @@ record BackupRows(Session warehouse, Backup backup) {
     /** Copies the rows into a table that has the backup's columns in their types, with these tags in those columns. */
     long copyInto(String table, List<String> tagNames, Tags tags) {
         String names = Quote.names(backup.manifest().layout().names()) + ", " + Quote.names(tagNames);
-        return warehouse.copyIn(
-                "copy " + table + " (" + names + ") from stdin (format csv)", sink -> backup.copyTo(sink, tags));
+        return warehouse
+                .copy()
+                .in("copy " + table + " (" + names + ") from stdin (format csv)", sink -> backup.copyTo(sink, tags));
     }
 
     /** The rows, without tags, in a temporary table that goes with the transaction. */

@@ -22,7 +22,7 @@ record PostingExport(PostingTable table, Posting posting, Layout layout) impleme
         Optional<IOException> fault = warehouse.transaction(() -> {
             // The text of a backup must not depend on a zone, or it could not be compared with the rows later.
             warehouse.execute("set local timezone = 'UTC'");
-            try (CopyRows rows = warehouse.copyOut(copy)) {
+            try (CopyRows rows = warehouse.copy().out(copy)) {
                 return encode(rows, csv);
             }
         });

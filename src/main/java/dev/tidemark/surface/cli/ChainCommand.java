@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.tidemark.job.Request;
 import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
-import dev.tidemark.route.CommandEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -26,11 +25,11 @@ abstract class ChainCommand extends SetupCommand {
     int sendChain(Setup setup, Request first, BiFunction<Request, RunReport, Request> following) {
         List<String> chain = setup.chain(name);
         List<RunReport> later = new ArrayList<>();
-        try (var engine = new CommandEngine(setup)) {
-            RunReport head = shown(engine.run(first));
+        try (var engine = cli().takeEngine()) {
+            RunReport head = shown(engine.run(setup, first));
             RunReport last = head;
             while (last.succeeded() && later.size() + 1 < chain.size()) {
-                last = shown(engine.run(following.apply(Request.run(setup, chain.get(later.size() + 1)), last)));
+                last = shown(engine.run(setup, following.apply(Request.run(setup, chain.get(later.size() + 1)), last)));
                 later.add(last);
             }
             print(new Chain(head, later), () -> "");

@@ -3,10 +3,13 @@ package dev.tidemark.surface.cli;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.job.Faults;
+import dev.tidemark.route.CommandEngine;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -45,10 +48,23 @@ public final class Cli {
     @Option(names = "--version", versionHelp = true, description = "Show the version.")
     boolean version;
 
-    final Surroundings surroundings;
+    /** The commands that nearly always send a request. Any other gets an engine when it asks. */
+    private static final Set<String> NEED_ENGINE =
+            Set.of("run", "plan", "reload", "skip", "restore", "refresh", "backfill", "verify", "adopt", "reset");
 
-    private Cli(Surroundings surroundings) {
+    final Surroundings surroundings;
+    private @Nullable CommandEngine starting;
+
+    private Cli(Surroundings surroundings, String command) {
         this.surroundings = surroundings;
+        this.starting = NEED_ENGINE.contains(command) ? new CommandEngine() : null;
+    }
+
+    /** An engine for the caller to close: the one that is already starting, if there is one. */
+    CommandEngine takeEngine() {
+        CommandEngine engine = starting == null ? new CommandEngine() : starting;
+        starting = null;
+        return engine;
     }
 
     private static Map<String, Supplier<Object>> commands() {
@@ -88,7 +104,7 @@ public final class Cli {
 
     /** The parser, with only the named command if there is one: reading them all costs a tenth of a second. */
     static CommandLine parser(Surroundings surroundings, String command) {
-        var line = new CommandLine(new Cli(surroundings));
+        var line = new CommandLine(new Cli(surroundings, command));
         Map<String, Supplier<Object>> commands = commands();
         commands.forEach((name, maker) -> {
             if (name.equals(command) || !commands.containsKey(command)) {
@@ -145,6 +161,7 @@ public final class Cli {
         try {
             return line.execute(arguments);
         } finally {
+            Optional.ofNullable(line.<Cli>getCommand().starting).ifPresent(CommandEngine::close);
             surroundings.out().flush();
             surroundings.err().flush();
         }

@@ -4,7 +4,6 @@ import dev.tidemark.Console;
 import dev.tidemark.job.Request;
 import dev.tidemark.job.RunReport;
 import dev.tidemark.job.Setup;
-import dev.tidemark.route.CommandEngine;
 
 /** A command that needs the configuration. */
 abstract class SetupCommand extends BaseCommand {
@@ -26,8 +25,8 @@ abstract class SetupCommand extends BaseCommand {
 
     /** Sends a request through the routes, prints its report, and gives the exit code. */
     int send(Setup setup, Request request) {
-        try (var engine = new CommandEngine(setup)) {
-            RunReport report = engine.run(request);
+        try (var engine = cli().takeEngine()) {
+            RunReport report = engine.run(setup, request);
             print(report, () -> Reports.text(report));
             return conclude(report);
         }

@@ -46,7 +46,7 @@ record Business(Session erp, Path inbox) {
         try {
             Path part = Files.createDirectories(inbox).resolve(name + ".part");
             try (OutputStream out = Files.newOutputStream(part)) {
-                erp.copyOut("copy (table price_list order by sku) to stdout (format csv, header)", out, rows -> {});
+                erp.copy().out("copy (table price_list order by sku) to stdout (format csv, header)", out, rows -> {});
             }
             // As if it came during the day, so that the run need not wait for it to settle.
             Files.setLastModifiedTime(part, FileTime.from(now.minusSeconds(3600)));

@@ -19,6 +19,7 @@ class MirrorTest extends Scenario {
         configure("loads: {things: {kind: mirror, source: erp, table: thing, target: dim.thing%s}}"
                 .formatted(key.equals("given") ? ", key: [id]" : ""));
         tidemark("run", "things");
+        warehouse.execute("analyze dim.thing");
     }
 
     private long written() {
@@ -119,6 +120,7 @@ class MirrorTest extends Scenario {
     @Test
     void manyChangesWithoutAKeyMoveOnlyTheirOwnRowsAndLeaveAChecksumThatVerifyTrusts() {
         things(30000, "n % 9000", "none");
+
         source.execute("update thing set rate = 1.00 where n % 16 = 0");
 
         Result result = tidemark("run", "things", "--show-sql");

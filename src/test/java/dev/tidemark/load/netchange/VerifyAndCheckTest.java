@@ -2,9 +2,21 @@ package dev.tidemark.load.netchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidemark.testing.TestServer;
 import org.junit.jupiter.api.Test;
 
 class VerifyAndCheckTest extends Ledger {
+    @Test
+    void aQueueThatCannotBeReadIsNotShownAsEmpty() {
+        loaded(1);
+        String database = TestServer.databaseOf(source.url());
+        warehouse.execute("alter database " + database + " allow_connections false");
+
+        assertThat(status().get("position").asText()).isEqualTo("unknown");
+        assertThat(status().get("figures").has("queue_length")).isFalse();
+        assertThat(status().get("notes").toString()).contains("its queue cannot be read");
+    }
+
     @Test
     void queuedChangesAreNotDifferencesButDamageIs() {
         loaded(4);

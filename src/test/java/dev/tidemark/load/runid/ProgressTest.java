@@ -159,7 +159,7 @@ class ProgressTest extends StagingScenario {
     @Test
     void aColumnWithTooManyValuesToBeARunIdIsRefused() {
         load(APPEND + ", run_id: id");
-        stageKeys(1, Census.MOST_RUN_IDS + 1, "A");
+        stageKeys(1, StagingCount.MOST_RUN_IDS + 1, "A");
         assertThat(fails("run", "l")).contains("more than 250,000 run IDs in \"id\"");
     }
 

@@ -3,6 +3,7 @@ package dev.tidemark.load.file.csv;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Column;
+import dev.tidemark.database.CopyText;
 import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
@@ -10,6 +11,8 @@ import dev.tidemark.database.TableName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -33,7 +36,8 @@ public final class Copy {
     private final Iterator<CSVRecord> records;
     private final Header header;
     private final FaultFinder faults;
-    private final CopyText text;
+    private final CopyText text = new CopyText();
+    private final Charset encoding;
     private final @Nullable ValueReader[] readers;
     private final DecimalDoubts doubts;
     private final List<String> written = new ArrayList<>();
@@ -56,7 +60,7 @@ public final class Copy {
         this.header = file.header();
         this.faults = new FaultFinder(file.file(), header);
         CsvSettings settings = file.file().settings();
-        this.text = new CopyText(settings.encoding());
+        this.encoding = settings.encoding();
         this.readers = new ValueReader[Math.max(header.names().size(), header.rowWidth())];
         this.doubts = new DecimalDoubts(settings, header, columns);
         Map<String, Column> byName = columns.stream().collect(Collectors.toMap(Column::name, column -> column));
@@ -78,9 +82,9 @@ public final class Copy {
         List<String> names = new ArrayList<>(written);
         stamps.forEach((name, value) -> {
             names.add(name);
-            text.field(value);
+            addValue(value);
         });
-        byte[] ending = text.cutEnding();
+        byte[] ending = text.cut();
         String sql = "copy " + table.sql() + " (" + Quote.names(names) + ") from stdin";
         long total = 0;
         try {
@@ -88,7 +92,7 @@ public final class Copy {
             file.rowEnded();
             while (records.hasNext()) {
                 rows = 0;
-                session.copyIn(sql, sink -> feed(sink, ending));
+                session.copy().in(sql, sink -> feed(sink, ending));
                 total += rows;
                 progress.accept(rows);
             }
@@ -116,16 +120,23 @@ public final class Copy {
                 continue;
             }
             add(record.values());
-            text.endRow(ending);
+            text.addCut(ending);
             if (rows == positions.length) {
                 positions = Arrays.copyOf(positions, 2 * rows);
             }
             positions[rows++] = lastPosition;
-            if (text.isFull()) {
-                text.sendTo(sink);
-            }
+            text.endRow(sink);
         }
         text.sendTo(sink);
+    }
+
+    private void addValue(@Nullable String value) {
+        if (value == null) {
+            text.addNull();
+        } else if (!text.addIfPlain(value)) {
+            Text.requireReadable(value, encoding);
+            text.add(value.getBytes(StandardCharsets.UTF_8));
+        }
     }
 
     private void add(String[] fields) {
@@ -136,7 +147,7 @@ public final class Copy {
                 ValueReader reader = readers[field];
                 String typed = fields[field];
                 if (reader != null) {
-                    text.field(typed == null ? null : reader.read(typed));
+                    addValue(typed == null ? null : reader.read(typed));
                 } else if (typed != null && !typed.isBlank() && !header.isNamed(field)) {
                     throw new BadValue(
                             field < headings.length ? "the header gives this column no name." : tooMany(fields));

@@ -55,9 +55,8 @@ public record RunHistory(Session warehouse) {
                 rows_read, rows_inserted, rows_updated, rows_deleted, error
             from (%s) wanted, lateral (select * from tidemark.runs where id = wanted.id offset 0) r order by r.id desc
             """;
-    private static final String STATE =
-            "case when state <> 'running' then state when tidemark.is_alive(%s) then 'running' else 'interrupted' end";
-    private static final String STEP = "select run, name, load, " + STATE.formatted("run") + ", started_at, ended_at,"
+
+    private static final String STEP = "select run, name, load, tidemark.state(state, run), started_at, ended_at,"
             + " batches, rows_read, rows_inserted, rows_updated, rows_deleted, error from ";
 
     Optional<Run> run(long id) {
@@ -145,7 +144,7 @@ public record RunHistory(Session warehouse) {
     List<Night> nights(Collection<String> jobs, List<LocalDate> dates) {
         return warehouse.list(
                 """
-                select job, day, last.id, %s, (select count(*) from (
+                select job, day, last.id, tidemark.state(state, last.id), (select count(*) from (
                     select from tidemark.run
                     where name = job and verb = 'run' and state in ('failed', 'interrupted') and run_date between day and day
                       and id <> last.id
@@ -154,7 +153,7 @@ public record RunHistory(Session warehouse) {
                     select id, state from tidemark.run
                     where name = job and is_job and verb = 'run' and run_date between day and day
                     order by run_date desc, id desc limit 1) last
-                """.formatted(STATE.formatted("last.id"), MOST_FAILURES),
+                """.formatted(MOST_FAILURES),
                 row -> new Night(row.text(1), row.date(2), row.number(3), row.text(4), row.number(5)),
                 jobs,
                 dates);

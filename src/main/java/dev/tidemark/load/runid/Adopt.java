@@ -20,7 +20,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 
 /** {@code adopt}: takes the target's rows as the right result of every run ID up to one. */
-record Takeover(Survey survey, long through) {
+record Adopt(RunIdRun attempt, long through) {
     static long through(String load, Adoption adoption) {
         return adoption.throughRunId()
                 .filter(unused -> adoption.mark().isEmpty())
@@ -33,15 +33,15 @@ record Takeover(Survey survey, long through) {
     }
 
     private void adopt() {
-        Feed feed = survey.feed();
+        Feed feed = attempt.feed();
         feed.claim();
-        if (survey.restarts()) {
-            survey.forgetTarget();
+        if (attempt.restarts()) {
+            attempt.forgetTarget();
         }
-        Map<Long, Long> held = survey.definition().write() == Write.SQL ? Map.of() : adoptTable();
+        Map<Long, Long> held = attempt.definition().write() == Write.SQL ? Map.of() : adoptTable();
         Map<Long, RunId> runIds = new TreeMap<>();
         held.forEach((id, rows) -> runIds.put(id, new RunId(id, State.PURGED, 0, null, null)));
-        survey.backlog()
+        attempt.backlog()
                 .where(runId ->
                         runId.id() <= through && (runId.state() != State.SKIPPED || held.containsKey(runId.id())))
                 .forEach(runId -> runIds.put(runId.id(), runId));
@@ -57,23 +57,23 @@ record Takeover(Survey survey, long through) {
         feed.runIds().purged(List.copyOf(runIds.values()));
         feed.runIds()
                 .kept(runIds.values().stream().filter(runId -> !runId.counts()).toList());
-        if (survey.definition().target().isPresent()) {
-            feed.noteTargetRows(Survey.hasRows(survey.warehouse(), survey.definition()));
+        if (attempt.definition().target().isPresent()) {
+            feed.noteTargetRows(RunIdRun.hasRows(attempt.warehouse(), attempt.definition()));
         }
     }
 
     /** Gives the number of the table's rows for each adopted run ID. */
     private Map<Long, Long> adoptTable() {
-        Session warehouse = survey.warehouse();
-        RunIdDefinition definition = survey.definition();
+        Session warehouse = attempt.warehouse();
+        RunIdDefinition definition = attempt.definition();
         TableName table = definition.target().orElseThrow();
         if (!Target.exists(warehouse, table)) {
             throw new Failure(table + " does not exist, so there is nothing to adopt. A run will create it.");
         }
         TargetRecord.adopt(warehouse, table);
-        var destination = new Destination(survey);
-        Layout layout = destination.inspect();
-        List<Column> lacking = destination.lacking();
+        var historyTable = new HistoryTable(attempt);
+        Layout layout = historyTable.inspect();
+        List<Column> lacking = historyTable.lacking();
         Column batchRunId = definition.tm().stamps().get(0);
         if (!lacking.contains(batchRunId)) {
             Deliveries.passRunId(
@@ -95,9 +95,9 @@ record Takeover(Survey survey, long through) {
         var ledger = new TargetLedger(layout, definition.write());
         ledger.adopted();
         var held = new TreeMap<>(ledger.count(
-                layout.runId() + " is not null and " + survey.feed().ownRows()));
+                layout.runId() + " is not null and " + attempt.feed().ownRows()));
         List<Long> beyond = new ArrayList<>(held.tailMap(through, false).keySet());
-        beyond.removeIf(id -> survey.backlog().find(id).filter(RunId::isLoaded).isPresent());
+        beyond.removeIf(id -> attempt.backlog().find(id).filter(RunId::isLoaded).isPresent());
         if (!beyond.isEmpty() && definition.write() != Write.NEW_KEYS) {
             throw new Failure(
                     "%s has rows of run ID %d, which a run would load a second time. Nothing was changed. Delete the rows above run ID %d, or: tidemark adopt %s --through-run-id %d"
@@ -108,25 +108,25 @@ record Takeover(Survey survey, long through) {
     }
 
     private void adoptUntagged(TableName table) {
-        if (Target.isEmpty(survey.warehouse(), table)) {
+        if (Target.isEmpty(attempt.warehouse(), table)) {
             return;
         }
-        if (survey.definition().write() == Write.SATELLITE) {
+        if (attempt.definition().write() == Write.SATELLITE) {
             throw new Failure(
                     "a satellite's versions are ordered by %s, and %s has rows without it. Nothing was changed."
                                     .formatted(
-                                            survey.definition()
+                                            attempt.definition()
                                                     .tm()
                                                     .sourceRunId()
                                                     .sql(),
                                             table)
                             + " Name the column that holds each row's run ID, as in tm_columns: {tm_source_run_id: batch_id}");
         }
-        survey.feed().markUntagged(through);
+        attempt.feed().markUntagged(through);
     }
 
     private void refuseTwoVersionsAtOnce(Layout layout) {
-        survey.warehouse()
+        attempt.warehouse()
                 .first(
                         "select %s, %s from %s group by %s, %2$s having count(*) > 1 limit 1"
                                 .formatted(

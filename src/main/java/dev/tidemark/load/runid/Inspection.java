@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What {@code status} and {@code check} say of a run-ID load. */
-record Standing(Survey survey) {
+record Inspection(RunIdRun attempt) {
     LoadStatus status() {
-        Backlog backlog = survey.backlog();
-        List<RunId> waiting = survey.staging().isEmpty() ? List.of() : backlog.waiting();
+        Backlog backlog = attempt.backlog();
+        List<RunId> waiting = attempt.staging().isEmpty() ? List.of() : backlog.waiting();
         List<RunId> skipped = backlog.where(runId -> runId.state() == State.SKIPPED);
         Optional<Long> highest = backlog.highestLoaded().map(RunId::id);
         List<String> notes = new ArrayList<>(obstacles());
@@ -32,59 +32,59 @@ record Standing(Survey survey) {
         figures.put("waiting_rows", RunId.stagedRows(waiting));
         figures.put("skipped_run_ids", skipped.stream().map(RunId::id).toList());
         String cure = "To load the staged run IDs again: tidemark reset "
-                + survey.definition().load();
+                + attempt.definition().load();
         return new LoadStatus(
                 highest.map(id -> "run ID " + id).orElse("no run ID yet"),
                 waiting.size(),
                 waiting.isEmpty() ? "" : Words.count(waiting.size(), "run ID"),
-                survey.definition()
+                attempt.definition()
                         .target()
-                        .filter(unused -> survey.staging().isPresent()
-                                && survey.definition().write() != Write.SQL)
-                        .flatMap(target -> LoadStatus.lackingColumns(survey.warehouse(), target, cure)),
+                        .filter(unused -> attempt.staging().isPresent()
+                                && attempt.definition().write() != Write.SQL)
+                        .flatMap(target -> LoadStatus.lackingColumns(attempt.warehouse(), target, cure)),
                 notes,
                 figures);
     }
 
     private List<String> obstacles() {
         List<String> found = new ArrayList<>();
-        survey.obstacle().ifPresent(fault -> found.add(String.valueOf(fault.getMessage())));
-        survey.untaggedRows().ifPresent(found::add);
+        attempt.obstacle().ifPresent(fault -> found.add(String.valueOf(fault.getMessage())));
+        attempt.untaggedRows().ifPresent(found::add);
         return found;
     }
 
     void check(Findings findings) {
         obstacles().forEach(findings::fault);
-        survey.staging().ifPresent(staging -> adviseRunIdIndex(staging, findings));
-        survey.refuseStrangeTarget();
-        if (survey.definition().write() == Write.SQL) {
+        attempt.staging().ifPresent(staging -> adviseRunIdIndex(staging, findings));
+        attempt.refuseStrangeTarget();
+        if (attempt.definition().write() == Write.SQL) {
             checkStatement();
             return;
         }
-        Layout layout = new Destination(survey).inspect();
-        survey.staging()
+        Layout layout = new HistoryTable(attempt).inspect();
+        attempt.staging()
                 .filter(unused -> layout.isOrdered() && layout.target().exists())
-                .ifPresent(staging -> survey.warehouse().execute("explain " + layout.stagedLast(staging, List.of())));
+                .ifPresent(staging -> attempt.warehouse().execute("explain " + layout.stagedLast(staging, List.of())));
         TableName table = layout.target().name();
         boolean foreign = layout.target().exists()
-                && !TargetRecord.find(survey.warehouse(), table)
+                && !TargetRecord.find(attempt.warehouse(), table)
                         .map(TargetRecord::made)
                         .orElse(false);
-        if (foreign && survey.definition().write().needsKey() && !layout.hasKeyIndex()) {
+        if (foreign && attempt.definition().write().needsKey() && !layout.hasKeyIndex()) {
             findings.advice("each batch reads all of %s. To spare that, run: create unique index on %s (%s%s);"
                     .formatted(
                             table,
                             table.sql(),
                             Quote.names(layout.key()),
-                            survey.definition().write() == Write.SATELLITE ? ", " + layout.runId() : ""));
+                            attempt.definition().write() == Write.SATELLITE ? ", " + layout.runId() : ""));
         }
     }
 
     /** A CALL or a DO has no plan to ask for. */
     private void checkStatement() {
-        String sql = StatementWriter.sql(survey, List.of(), 0);
+        String sql = StatementWriter.sql(attempt, List.of(), 0);
         if (sql.matches("(?is)(insert|update|delete|merge|with|select)\\b.*")) {
-            survey.warehouse().execute("explain " + sql);
+            attempt.warehouse().execute("explain " + sql);
         }
     }
 

@@ -22,31 +22,35 @@ import java.util.function.BiFunction;
  * @param staging empty for a load that reads its whole source as one delivery
  * @param restarts whether the target was dropped or emptied by hand
  */
-record Survey(
+record RunIdRun(
         LoadRun run,
         RunIdDefinition definition,
         Optional<Staging> staging,
         Feed feed,
-        Census census,
+        StagingCount stagingCount,
         Backlog backlog,
         boolean restarts) {
     static final String SATELLITE_AS_SOURCE =
             "a satellite cannot be a run-ID load's source, since its past versions get mended. Read its staging instead.";
 
     /** Changes nothing, and connects to no other database. */
-    static Survey look(LoadRun run, RunIdDefinition definition) {
-        return of(run, definition, Census::take, Long.MAX_VALUE, true);
+    static RunIdRun look(LoadRun run, RunIdDefinition definition) {
+        return of(run, definition, StagingCount::take, Long.MAX_VALUE, true);
     }
 
     /** The same, believing no earlier count, and going back at least to that run ID. */
-    static Survey backTo(LoadRun run, RunIdDefinition definition, long runId) {
-        return of(run, definition, (staging, feed) -> Census.count(staging, feed, runId), runId, true);
+    static RunIdRun backTo(LoadRun run, RunIdDefinition definition, long runId) {
+        return of(run, definition, (staging, feed) -> StagingCount.count(staging, feed, runId), runId, true);
     }
 
     /** The same, holding even an emptied target to all that was loaded. */
-    static Survey audit(LoadRun run, RunIdDefinition definition) {
+    static RunIdRun audit(LoadRun run, RunIdDefinition definition) {
         return of(
-                run, definition, (staging, feed) -> Census.count(staging, feed, Long.MAX_VALUE), Long.MAX_VALUE, false);
+                run,
+                definition,
+                (staging, feed) -> StagingCount.count(staging, feed, Long.MAX_VALUE),
+                Long.MAX_VALUE,
+                false);
     }
 
     private static Optional<Staging> staging(LoadRun run, RunIdDefinition definition) {
@@ -68,17 +72,18 @@ record Survey(
         return Optional.of(staging);
     }
 
-    private static Survey of(
+    private static RunIdRun of(
             LoadRun run,
             RunIdDefinition definition,
-            BiFunction<Staging, Feed, Census> counter,
+            BiFunction<Staging, Feed, StagingCount> counter,
             long lowestWanted,
             boolean mayRestart) {
         Optional<Staging> staging = staging(run, definition);
         var feed = new Feed(run.warehouse(), definition, definition.identity(run, staging.flatMap(Staging::table)));
-        Census census = staging.map(rows -> counter.apply(rows, feed)).orElseGet(() -> Census.none(feed, lowestWanted));
+        StagingCount stagingCount =
+                staging.map(rows -> counter.apply(rows, feed)).orElseGet(() -> StagingCount.none(feed, lowestWanted));
         boolean restarts = mayRestart && feed.targetHadRows() && !hasRows(run.warehouse(), definition);
-        Map<Long, FeedRunIds.Entry> entries = new HashMap<>(feed.runIds().entries(census.horizon()));
+        Map<Long, FeedRunIds.Entry> entries = new HashMap<>(feed.runIds().entries(stagingCount.horizon()));
         if (restarts) {
             entries.replaceAll((id, entry) -> entry.unloaded());
         }
@@ -89,13 +94,13 @@ record Survey(
                 staging.map(Staging::filtered).orElse(false),
                 definition.takesEmpty(),
                 feed::isUntagged);
-        return new Survey(
+        return new RunIdRun(
                 run,
                 definition,
                 staging,
                 feed,
-                census,
-                new Backlog(rules, census.rows(), census.deliveries(), entries),
+                stagingCount,
+                new Backlog(rules, stagingCount.rows(), stagingCount.deliveries(), entries),
                 restarts);
     }
 
@@ -144,11 +149,11 @@ record Survey(
     }
 
     Optional<String> untaggedRows() {
-        return staging.filter(unused -> census.untagged() > 0)
+        return staging.filter(unused -> stagingCount.untagged() > 0)
                 .map(rows ->
                         "staging has %s with no whole number in %s, which cannot be loaded. Give each a run ID, or leave them out with 'where'."
                                 .formatted(
-                                        Words.count(census.untagged(), "row"),
+                                        Words.count(stagingCount.untagged(), "row"),
                                         rows.runId().sql()));
     }
 
@@ -173,7 +178,7 @@ record Survey(
                         .filter(runId -> runId.staged() > 0)
                         .forEach(this::sayShrunk);
             }
-            census.keep(warehouse(), feed);
+            stagingCount.keep(warehouse(), feed);
         });
     }
 

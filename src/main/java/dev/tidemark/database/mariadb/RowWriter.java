@@ -3,6 +3,7 @@ package dev.tidemark.database.mariadb;
 import dev.tidemark.Failure;
 import dev.tidemark.Words;
 import dev.tidemark.database.Column;
+import dev.tidemark.database.CopyText;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -10,14 +11,16 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Month;
 import java.time.Year;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.lang3.ArrayUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows of {@link Types#selected} values in the text format of PostgreSQL's COPY. */
-final class CopyText {
-    private static final String NULL = "\\N";
-    private static final byte[] HEX = "0123456789abcdef".getBytes(StandardCharsets.US_ASCII);
+final class RowWriter {
+
+    private static final byte[] UTC = "+00".getBytes(StandardCharsets.US_ASCII);
 
     private enum Form {
         TEXT,
@@ -32,12 +35,11 @@ final class CopyText {
     private final Form[] forms;
     private final ResultSet rows;
     private final OutputStream sink;
-    private final byte[] buffer = new byte[1 << 16];
-    private int filled;
+    private final CopyText text = new CopyText();
 
-    CopyText(List<Column> columns, ResultSet rows, OutputStream sink) {
+    RowWriter(List<Column> columns, ResultSet rows, OutputStream sink) {
         this.columns = columns;
-        this.forms = columns.stream().map(CopyText::form).toArray(Form[]::new);
+        this.forms = columns.stream().map(RowWriter::form).toArray(Form[]::new);
         this.rows = rows;
         this.sink = sink;
     }
@@ -56,65 +58,46 @@ final class CopyText {
     void row() throws IOException, SQLException {
         for (int column = 0; column < forms.length; column++) {
             value(column, forms[column] == Form.DECODED ? decoded(column) : rows.getBytes(column + 1));
-            put(column + 1 == forms.length ? '\n' : '\t');
         }
+        text.endRow(sink);
     }
 
     private byte @Nullable [] decoded(int column) throws SQLException {
-        String text = rows.getString(column + 1);
-        return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+        String value = rows.getString(column + 1);
+        return value == null ? null : value.getBytes(StandardCharsets.UTF_8);
     }
 
-    private void value(int column, byte @Nullable [] value) throws IOException, SQLException {
+    private void value(int column, byte @Nullable [] value) throws SQLException {
         if (value == null) {
-            put(NULL);
+            text.addNull();
         } else if (forms[column] == Form.TEXT || forms[column] == Form.DECODED) {
             text(column, value);
         } else if (forms[column] == Form.BYTES) {
-            bytes(value);
+            text.add(("\\x" + HexFormat.of().formatHex(value)).getBytes(StandardCharsets.US_ASCII));
         } else {
             date(column, value);
         }
     }
 
-    private void text(int column, byte[] value) throws IOException, SQLException {
-        for (byte next : value) {
-            switch (next) {
-                case '\\' -> put("\\\\");
-                case '\n' -> put("\\n");
-                case '\r' -> put("\\r");
-                case '\t' -> put("\\t");
-                case 0 ->
-                    throw refusal(
-                            column,
-                            "a NUL character, which PostgreSQL's text cannot",
-                            "replace(%s, char(0), '')"
-                                    .formatted(columns.get(column).sql()));
-                default -> put(next);
-            }
+    private void text(int column, byte[] value) throws SQLException {
+        if (ArrayUtils.contains(value, (byte) 0)) {
+            throw refusal(
+                    column,
+                    "a NUL character, which PostgreSQL's text cannot",
+                    "replace(%s, char(0), '')".formatted(columns.get(column).sql()));
         }
-    }
-
-    private void bytes(byte[] value) throws IOException {
-        put("\\\\x");
-        for (byte next : value) {
-            put(HEX[(next >> 4) & 15]);
-            put(HEX[next & 15]);
-        }
+        text.add(value);
     }
 
     /** The zero date says "no date", so it is NULL. One that is only partly zero, or 30 February, has no such meaning. */
-    private void date(int column, byte[] value) throws IOException, SQLException {
+    private void date(int column, byte[] value) throws SQLException {
         int year = digits(value, 0) * 100 + digits(value, 2);
         int month = digits(value, 5);
         int day = digits(value, 8);
         if (year > 0 && month > 0 && day > 0 && day <= Month.of(month).length(Year.isLeap(year))) {
-            for (byte next : value) {
-                put(next);
-            }
-            put(forms[column] == Form.MOMENT ? "+00" : "");
+            text.add(forms[column] == Form.MOMENT ? ArrayUtils.addAll(value, UTC) : value);
         } else if (isZero(value)) {
-            put(NULL);
+            text.addNull();
         } else {
             throw refusal(
                     column,
@@ -148,21 +131,7 @@ final class CopyText {
                         remedy));
     }
 
-    private void put(String ascii) throws IOException {
-        for (int i = 0; i < ascii.length(); i++) {
-            put(ascii.charAt(i));
-        }
-    }
-
-    private void put(int next) throws IOException {
-        if (filled == buffer.length) {
-            flush();
-        }
-        buffer[filled++] = (byte) next;
-    }
-
     void flush() throws IOException {
-        sink.write(buffer, 0, filled);
-        filled = 0;
+        text.sendTo(sink);
     }
 }

@@ -10,33 +10,33 @@ import dev.tidemark.transfer.Target;
 import java.util.List;
 
 /** What {@code check} looks for in a net-change load. */
-record Checkup(NetChangeRun on, Findings findings) {
+record Check(NetChangeRun attempt, Findings findings) {
     void check() {
-        for (ExportRun export : on.exports) {
-            attempt(() -> {
-                Target target = on.run.inspect(export.design());
+        for (ExportRun export : attempt.exports) {
+            asFinding(() -> {
+                Target target = attempt.run.inspect(export.design());
                 if (target.exists() && !target.isEmpty()) {
-                    wantIndex(on.run.warehouse(), export.name(), export.parentKey(), "the warehouse");
+                    wantIndex(attempt.run.warehouse(), export.name(), export.parentKey(), "the warehouse");
                 }
             });
         }
-        for (Watch watch : on.capture.watches()) {
+        for (Watch watch : attempt.capture.watches()) {
             if (watch.keyed()) {
                 wantIndex(
-                        on.source,
+                        attempt.source,
                         watch.table(),
                         watch.columns(),
-                        on.run.sourceDatabase().name());
+                        attempt.run.sourceDatabase().name());
             } else {
                 findings.advice(
                         watch.table() + " holds no parent key, so each change to it makes the next run a refresh."
                                 + " If its changes may wait, list it under 'uncaptured'.");
             }
         }
-        attempt(this::checkCapture);
+        asFinding(this::checkCapture);
     }
 
-    private void attempt(Runnable look) {
+    private void asFinding(Runnable look) {
         try {
             look.run();
         } catch (Failure failure) {
@@ -52,27 +52,27 @@ record Checkup(NetChangeRun on, Findings findings) {
     }
 
     private void checkCapture() {
-        Continuity found = Continuity.of(on);
+        Continuity found = Continuity.of(attempt);
         if (found.restart().isEmpty()) {
             found.gap()
                     .ifPresent(
                             gap -> findings.fault(String.valueOf(found.stop(gap).getMessage())));
         }
-        Place place = on.capture.place();
-        String install = "Type: tidemark capture install " + on.load.name();
-        if (!on.source.test(
+        CaptureNames names = attempt.capture.names();
+        String install = "Type: tidemark capture install " + attempt.load.name();
+        if (!attempt.source.test(
                 "select has_table_privilege(?, 'delete') and has_table_privilege(?, 'update')",
-                place.queue(),
-                place.position())) {
+                names.queue(),
+                names.position())) {
             findings.fault("its role may not clear the queue. Grant it DELETE on %s and UPDATE on %s."
-                    .formatted(place.queue(), place.position()));
+                    .formatted(names.queue(), names.position()));
         }
-        List<String> bare = found.inspection().withoutTruncateTrigger();
+        List<String> bare = found.captureState().withoutTruncateTrigger();
         if (!bare.isEmpty()) {
             findings.advice(String.join(", ", bare) + " has no trigger for TRUNCATE, so a VACUUM FULL there would also"
                     + " call for a refresh. " + install);
         }
-        if (new Installation(on).hasLeftovers()) {
+        if (new Installation(attempt).hasLeftovers()) {
             findings.advice("the source still has triggers for exports that are gone. " + install);
         }
     }

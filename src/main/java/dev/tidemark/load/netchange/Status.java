@@ -12,12 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What {@code status} says of a net-change load. */
-final class Standing {
-    private Standing() {}
+final class Status {
+    private Status() {}
 
     static LoadStatus of(NetChangeLoad load, LoadRun run) {
         List<String> notes = new ArrayList<>();
-        Queue.Backlog queued = queued(run, notes);
+        Optional<Queue.Backlog> known = queued(run, notes);
+        Queue.Backlog queued = known.orElse(Queue.Backlog.NONE);
         Optional<BackfillStatus> backfill = new Backfill(run).status();
         long keys = queued.keys() + backfill.map(BackfillStatus::keysWaiting).orElse(0L);
         Duration age = backfill.map(BackfillStatus::waitingSince)
@@ -26,15 +27,19 @@ final class Standing {
                 .orElse(queued.age());
 
         Map<String, Object> figures = new LinkedHashMap<>();
-        figures.put("queue_length", keys);
-        figures.put("queue_age_seconds", age.toSeconds());
+        if (known.isPresent()) {
+            figures.put("queue_length", keys);
+            figures.put("queue_age_seconds", age.toSeconds());
+        }
         backfill.ifPresent(status -> figures.put("backfill", status));
         Optional<BackfillStatus> underWay = backfill.filter(BackfillStatus::underWay);
         underWay.ifPresent(status -> notes.add("backfill: " + status));
 
         Optional<Progress.Saved> saved = new Progress(run).find();
+        String position =
+                saved.isEmpty() ? "not refreshed yet" : underWay.isPresent() ? "backfilling" : "following its queue";
         return new LoadStatus(
-                saved.isEmpty() ? "not refreshed yet" : underWay.isPresent() ? "backfilling" : "following its queue",
+                known.isPresent() ? position : LoadStatus.UNKNOWN,
                 keys,
                 keys == 0 ? "" : Words.count(keys, "key") + " queued, oldest " + Words.span(age),
                 saved.flatMap(progress -> incomplete(load, run, progress, underWay.isPresent())),
@@ -43,18 +48,19 @@ final class Standing {
     }
 
     /** A source that is down must not hide what the warehouse knows. */
-    private static Queue.Backlog queued(LoadRun run, List<String> notes) {
-        Place place = Place.of(run);
+    private static Optional<Queue.Backlog> queued(LoadRun run, List<String> notes) {
+        CaptureNames names = CaptureNames.of(run);
         try {
-            var queue = new Queue(run.connect(run.sourceDatabase(), true), place);
+            var queue = new Queue(run.connect(run.sourceDatabase(), true), names);
             if (queue.exists()) {
-                return queue.backlog();
+                return Optional.of(queue.backlog());
             }
-            notes.add("its capture is not installed. Type: tidemark capture install " + place.load());
+            notes.add("its capture is not installed. Type: tidemark capture install " + names.load());
+            return Optional.of(Queue.Backlog.NONE);
         } catch (Failure failure) {
             notes.add("its queue cannot be read: " + failure.getMessage());
+            return Optional.empty();
         }
-        return new Queue.Backlog(0, Duration.ZERO);
     }
 
     private static Optional<String> incomplete(

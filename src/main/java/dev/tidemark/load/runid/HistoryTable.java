@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The table that a satellite, a hub or an append needs for its source's columns. */
-final class Destination {
+final class HistoryTable {
 
     private final LoadRun run;
     private final RunIdDefinition definition;
@@ -25,12 +25,12 @@ final class Destination {
     private final Rows rows;
     private final List<String> key;
 
-    Destination(Survey survey) {
-        this.run = survey.run();
-        this.definition = survey.definition();
+    HistoryTable(RunIdRun attempt) {
+        this.run = attempt.run();
+        this.definition = attempt.definition();
         this.table = definition.target().orElseThrow();
-        Rows source = survey.rows();
-        String runId = survey.staging().map(staging -> staging.runId().name()).orElse(definition.runId());
+        Rows source = attempt.rows();
+        String runId = attempt.staging().map(staging -> staging.runId().name()).orElse(definition.runId());
         List<String> chosen = definition.selection().columns();
         List<Column> columns = (chosen.isEmpty() ? source.columns() : source.columns(chosen))
                 .stream()

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param horizon below this run ID all is purged and done with, so neither the ledger nor the progress is read
  * @param proof what lets a later run use this count again; null if it cannot, or if this is such a count
  */
-record Census(
+record StagingCount(
         Map<Long, Long> rows,
         long untagged,
         long horizon,
@@ -36,12 +36,12 @@ record Census(
     private record Kept(Proof proof, Map<Long, Long> rows) {}
 
     /** For a load that has no staging. */
-    static Census none(Feed feed, long lowestWanted) {
-        return new Census(Map.of(), 0, feed.runIds().horizon(lowestWanted, Optional.empty()), Map.of(), null);
+    static StagingCount none(Feed feed, long lowestWanted) {
+        return new StagingCount(Map.of(), 0, feed.runIds().horizon(lowestWanted, Optional.empty()), Map.of(), null);
     }
 
     /** Counts, unless the feed's last count still holds. */
-    static Census take(Staging staging, Feed feed) {
+    static StagingCount take(Staging staging, Feed feed) {
         return staging.stamp()
                 .flatMap(table -> kept(staging.warehouse(), feed)
                         .filter(last -> table.isCurrentSince(last.proof().takenAt())))
@@ -56,7 +56,7 @@ record Census(
      *
      * @param lowestWanted a run ID that must be above the horizon
      */
-    static Census count(Staging staging, Feed feed, long lowestWanted) {
+    static StagingCount count(Staging staging, Feed feed, long lowestWanted) {
         Session warehouse = staging.warehouse();
         Instant now = warehouse.one("select clock_timestamp()", row -> row.instant(1));
         Optional<String> stamp = stamp(staging);
@@ -89,13 +89,13 @@ record Census(
         });
     }
 
-    private static Census of(
+    private static StagingCount of(
             Staging staging, Feed feed, Map<Long, Long> rows, long untagged, long lowestWanted, @Nullable Proof proof) {
         long horizon = feed.runIds().horizon(rows.keySet().stream().reduce(lowestWanted, Math::min), staging.origin());
         Map<Long, Delivery> deliveries = staging.origin().stream()
                 .flatMap(table -> new Deliveries(staging.warehouse(), table).from(horizon).stream())
                 .collect(Collectors.toMap(Delivery::runId, Function.identity()));
-        return new Census(rows, untagged, horizon, deliveries, proof);
+        return new StagingCount(rows, untagged, horizon, deliveries, proof);
     }
 
     private static Optional<String> stamp(Staging staging) {

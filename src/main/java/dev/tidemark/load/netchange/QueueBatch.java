@@ -13,23 +13,23 @@ import java.util.function.Supplier;
  * @param after the batch that the source must name as its last when this one begins
  * @param work takes the entries, and writes the rows
  */
-record Taking(NetChangeRun on, String describe, String name, Optional<String> after, Supplier<Counts> work)
+record QueueBatch(NetChangeRun attempt, String describe, String name, Optional<String> after, Supplier<Counts> work)
         implements Piece {
 
-    Taking(NetChangeRun on, String describe, Optional<String> after, Supplier<Counts> work) {
-        this(on, describe, UUID.randomUUID().toString(), after, work);
+    QueueBatch(NetChangeRun attempt, String describe, Optional<String> after, Supplier<Counts> work) {
+        this(attempt, describe, UUID.randomUUID().toString(), after, work);
     }
 
     @Override
     public Counts apply() {
-        on.queue.begin(name, after);
-        on.progress.took(name, after);
+        attempt.queue.begin(name, after);
+        attempt.progress.took(name, after);
         return work.get();
     }
 
     @Override
     public void afterCommit() {
-        on.source.commit();
-        on.progress.cleared();
+        attempt.source.commit();
+        attempt.progress.cleared();
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * @param newColumns the load's choice, if it made one
  * @param schemaChanged logs a change, in the transaction that makes it
  */
-public record Site(
+public record TargetSite(
         Session warehouse,
         String load,
         Optional<NewColumns> newColumns,

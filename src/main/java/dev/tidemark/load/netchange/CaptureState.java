@@ -12,7 +12,7 @@ import java.util.Set;
  *
  * @param empty the seals of the tables that have no row stored
  */
-record Inspection(List<Seal> seals, Set<Seal> empty) {
+record CaptureState(List<Seal> seals, Set<Seal> empty) {
     /** A catalogue row's {@code xmin} changes with every edit, also one that was undone by the next. */
     private static final String SEALS = """
             with recursive tree (oid) as (
@@ -32,7 +32,7 @@ record Inspection(List<Seal> seals, Set<Seal> empty) {
             order by 1
             """;
 
-    static Inspection of(Session source, Capture capture) {
+    static CaptureState of(Session source, Capture capture) {
         List<Seal> seals = new ArrayList<>();
         Set<Seal> empty = new HashSet<>();
         var script = new CaptureScript(capture);
@@ -54,11 +54,11 @@ record Inspection(List<Seal> seals, Set<Seal> empty) {
                         return seal;
                     },
                     watch.table().sql(),
-                    capture.place().rowTrigger(watch),
+                    capture.names().rowTrigger(watch),
                     script.body(watch),
-                    capture.place().truncateTrigger(watch)));
+                    capture.names().truncateTrigger(watch)));
         }
-        return new Inspection(seals, empty);
+        return new CaptureState(seals, empty);
     }
 
     /** The tables whose changes are not being captured. */

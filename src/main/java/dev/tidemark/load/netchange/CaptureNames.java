@@ -9,11 +9,11 @@ import java.util.UUID;
  * The names of a load's capture in its source. Each load of each warehouse has a schema of its own, so that each gets
  * every change and none needs rights on another's. No name here needs quotes.
  */
-record Place(String load, String warehouse) {
+record CaptureNames(String load, String warehouse) {
     private static final int LONGEST_LOAD = 20;
 
-    static Place of(LoadRun run) {
-        return new Place(
+    static CaptureNames of(LoadRun run) {
+        return new CaptureNames(
                 run.load().name(),
                 run.warehouse().one("select id::text from tidemark.capture_owner", row -> row.text(1)));
     }
