@@ -15,12 +15,17 @@ record TableStamp(Session warehouse, TableName table) {
                 select to_regclass(?)::oid union select inhrelid from pg_inherits join part on inhparent = part.oid)
             """;
 
-    /** Nothing for a view, a foreign table, or a server that does not count. Read it before the rows that it vouches for. */
+    /**
+     * Nothing for a view, a foreign table, or a server that does not count. Read it before the rows that it vouches for.
+     * Counters that start again can reach their old values, so it has the times at which a crash or a reset last did that.
+     */
     Optional<String> read() {
         warehouse.execute("select pg_stat_clear_snapshot()");
         return warehouse.first(PARTS + """
                 select md5(string_agg(concat_ws(' ', oid, relfilenode, pg_relation_size(oid), pg_stat_get_tuples_inserted(oid),
-                        pg_stat_get_tuples_updated(oid), pg_stat_get_tuples_deleted(oid)), ',' order by oid))
+                        pg_stat_get_tuples_updated(oid), pg_stat_get_tuples_deleted(oid)), ',' order by oid)
+                    || concat_ws(' ', '', extract(epoch from pg_stat_get_bgwriter_stat_reset_time()),
+                        (select extract(epoch from stats_reset) from pg_stat_database where datname = current_database())))
                 from part join pg_class using (oid)
                 having bool_and(relkind in ('r', 'p')) and current_setting('track_counts')::boolean
                 """, row -> row.text(1), table.sql());
@@ -29,7 +34,7 @@ record TableStamp(Session warehouse, TableName table) {
     /**
      * Whether every write committed since that moment has reached the counters. Ask before {@link #read}. Tidemark's own
      * sessions report at once. Another role's session does not show what it is doing, and is trusted only if it may not
-     * write here. Since the counters start again after a crash, no moment more than an hour ago is vouched for.
+     * write here. As a last defence, no moment more than an hour ago is vouched for.
      */
     boolean isCurrentSince(Instant moment) {
         warehouse.execute("select pg_stat_clear_snapshot()");

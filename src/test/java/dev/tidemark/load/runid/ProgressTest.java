@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a load remembers, and what happens to that when things around it change. */
 class ProgressTest extends StagingScenario {
-    private static final String COUNTING = "group by \"tm_run_id\"";
+    static final String COUNTING = "group by \"tm_run_id\"";
 
     @ParameterizedTest
     @ValueSource(strings = {SATELLITE, FULL, HUB, APPEND})
