@@ -52,7 +52,10 @@ public record Task(String verb, String route, Function<LoadRun, List<Piece>> pla
                                 differing.stream()
                                         .map(verdict -> verdict.outcome().target())
                                         .toList());
-                run.event(Event.VERIFY_DIFFERS, "found " + found + ".", Map.of("differences", rows, "repair", repair));
+                run.event(
+                        Event.VERIFY_DIFFERS,
+                        "found " + found + (repair ? ", to be mended now." : "."),
+                        Map.of("differences", rows, "repair", repair));
                 if (!repair) {
                     throw new Failure("found " + found + ". Nothing was changed. To mend: tidemark verify "
                             + run.load().name() + " --repair");

@@ -6,6 +6,7 @@ import dev.tidemark.transfer.Difference;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How one target compares with what it should hold.
@@ -42,6 +43,18 @@ public record Verdict(Outcome outcome, Supplier<List<Piece>> repair) {
 
         public static Outcome missingTable(TableName target, long rows) {
             return new Outcome(target.toString(), rows, rows, 0, 0, 0, List.of("the table does not exist"));
+        }
+
+        /** With one more thing that a reader should know. */
+        public Outcome noting(String detail) {
+            return new Outcome(
+                    target,
+                    compared,
+                    missing,
+                    changed,
+                    extra,
+                    kept,
+                    Stream.concat(details.stream(), Stream.of(detail)).toList());
         }
 
         public long differences() {

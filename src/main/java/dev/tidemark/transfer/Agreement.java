@@ -106,7 +106,7 @@ public final class Agreement {
         }
         Difference difference = compare(writes == Writes.ALL);
         guard.accept(difference);
-        return difference.write(writes);
+        return target.during("writing", () -> difference.write(writes));
     }
 
     /** A key may be in the target outside the scope. Its unique index tells, provided that it does so at once. */
@@ -132,15 +132,20 @@ public final class Agreement {
     }
 
     private Difference compare(boolean findExtra) {
-        Optional<Checksums.Suspects> suspects =
-                checksumsFirst ? new Checksums(target, rows, scope).suspects(spread, likelyEqual) : Optional.empty();
+        Optional<Checksums.Suspects> suspects = checksumsFirst
+                ? target.during(
+                        "comparing checksums of",
+                        () -> new Checksums(target, rows, scope).suspects(spread, likelyEqual))
+                : Optional.empty();
         String narrowed = suspects.map(Checksums.Suspects::condition).orElse("true");
         var stage = new Stage(target, rows.where(narrowed));
         var matching = new Matching(target, stage, target.written(rows.columns()), "(" + scope + ") and " + narrowed);
         boolean partial = suspects.isPresent() || !scope.equals("true");
-        String found = target.key().isEmpty()
-                ? matching.byContent(overlookAdded ? target.addedColumns() : List.of())
-                : matching.byKey(rows.isUniqueBy(target.key()), findExtra, partial);
+        String found = target.during(
+                "comparing rows of",
+                () -> target.key().isEmpty()
+                        ? matching.byContent(overlookAdded ? target.addedColumns() : List.of())
+                        : matching.byKey(rows.isUniqueBy(target.key()), findExtra, partial));
         if (findExtra && elsewhere != null && !target.key().isEmpty()) {
             matching.findMoved(found, elsewhere);
         }

@@ -185,6 +185,10 @@ public final class Target {
                         + from);
     }
 
+    <T> T during(String activity, Supplier<T> work) {
+        return site.console().during(site.load() + ": " + activity + " " + name(), work);
+    }
+
     long copy(Rows rows, List<Column> columns, String into) {
         try (Console.Progress progress =
                 site.console().progress(site.load(), () -> rows.source().estimate(rows.query()))) {
@@ -195,7 +199,9 @@ public final class Target {
     /** Builds the indexes that were left for later. Building them once is far cheaper than keeping them row by row. */
     public void buildIndexes() {
         try {
-            if (indexes.build() && appended >= ROWS_WORTH_ANALYZING) {
+            if (!indexes.missing().isEmpty()
+                    && during("indexing", indexes::build)
+                    && appended >= ROWS_WORTH_ANALYZING) {
                 analyze();
             }
         } catch (DatabaseFailure failure) {
@@ -208,7 +214,10 @@ public final class Target {
      * dies first, the next {@link #prepare} builds them.
      */
     public void buildIndexesAfterCommit(Supplier<Session> another) {
-        indexes.buildSideBySide(another);
+        during("indexing", () -> {
+            indexes.buildSideBySide(another);
+            return this;
+        });
         analyze();
         declareKey();
     }

@@ -58,8 +58,10 @@ public final class Backfill {
 
     /** Makes the batches with these numbers part of the queue. */
     public Piece move(List<Integer> numbers) {
-        String which = numbers.size() == 1 ? "batch " + numbers.get(0) : Words.count(numbers.size(), "batch");
-        return Piece.bookkeeping("move backfill " + which, () -> {
+        String which = numbers.size() == 1
+                ? "backfill batch " + numbers.get(0)
+                : Words.count(numbers.size(), "backfill batch");
+        return Piece.bookkeeping("move " + which, () -> {
             long batches = status().orElseThrow().batches();
             for (int number : numbers) {
                 long keys = warehouse.number(
@@ -84,7 +86,7 @@ public final class Backfill {
         long dropped =
                 warehouse.execute("delete from tidemark.backfill_batch where load = ? and moved_at is null", load);
         warehouse.execute("update tidemark.backfill set cancelled = true, covers = null where load = ?", load);
-        run.report("Dropped " + Words.count(dropped, "batch") + ". Those already moved stay in the queue.");
+        run.report("Dropped " + Words.count(dropped, "batch") + ". Any that was moved is still loaded.");
     }
 
     Optional<BackfillStatus> status() {

@@ -43,10 +43,8 @@ record Refresh(NetChangeRun attempt) {
     /** Queued keys stay queued: most may belong to parents that this leaves as they are. */
     Piece part(@Nullable SqlText only, NetChangeLoad.Batching rest) {
         String condition = only == null ? "false" : "(" + only.with(attempt.run.properties()) + ")";
-        String now = only == null
-                ? ""
-                : "refresh the parents with " + Words.quoted(only.with(attempt.run.properties())) + ", and ";
-        return piece(now + "make backfill batches", attempt.requireCapture(), () -> {
+        String now = only == null ? "no row yet" : "the parents where " + Words.withoutPasswords(condition);
+        return piece("make backfill batches, and refresh " + now, attempt.requireCapture(), () -> {
             attempt.queue.takeUnkeyed();
             var keys = new BackfillKeys(attempt, rest, condition, "the refresh");
             Counts counts = attempt.agree((export, target) -> Agreement.of(target, export.rowsWhere(condition))

@@ -73,7 +73,7 @@ final class Status {
             return Optional.of("its filter or exports changed since its rows were loaded. " + cure);
         }
         if (!saved.whole()) {
-            return Optional.of("not all its rows were loaded under its present filter. " + cure);
+            return Optional.of("only some of its rows have been refreshed. " + cure);
         }
         return load.targets().stream()
                 .flatMap(target -> LoadStatus.lackingColumns(run.warehouse(), target, cure).stream())

@@ -9,7 +9,6 @@ import dev.tidemark.load.Verdict.Outcome;
 import dev.tidemark.transfer.Difference;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TempTables;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -77,10 +76,9 @@ record Verification(NetChangeRun attempt) {
         }
         difference.overlook(export.listedIn(target, waiting));
         Outcome left = Outcome.of(export.name(), difference, false);
-        List<String> details = new ArrayList<>(left.details());
-        if (left.differences() < all) {
-            details.add(Words.count(all - left.differences(), "change") + " in the queue will come with the next run");
-        }
-        return new Outcome(left.target(), left.compared(), left.missing(), left.changed(), left.extra(), 0, details);
+        return left.differences() < all
+                ? left.noting(
+                        Words.count(all - left.differences(), "change") + " in the queue will come with the next run")
+                : left;
     }
 }

@@ -40,13 +40,10 @@ record Verification(RunIdRun attempt, Supplier<List<Piece>> anew) {
         Outcome found = run.scratch(
                 () -> Outcome.of(layout.target().name(), writer(layout).compare(change), false));
         List<String> left = outside(change);
-        List<String> details = new ArrayList<>(found.details());
-        if (!left.isEmpty()) {
-            details.add("not compared: " + String.join("; ", left));
-        } else if (found.differences() == 0) {
+        if (left.isEmpty() && found.differences() == 0) {
             layout.target().complete();
         }
-        var outcome = new Outcome(shown, found.compared(), found.missing(), found.changed(), found.extra(), 0, details);
+        Outcome outcome = left.isEmpty() ? found : found.noting("not compared: " + String.join("; ", left));
         return List.of(new Verdict(outcome, () -> List.of(repair(change, left.isEmpty()))));
     }
 

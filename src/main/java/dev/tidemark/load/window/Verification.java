@@ -1,6 +1,7 @@
 package dev.tidemark.load.window;
 
 import dev.tidemark.Failure;
+import dev.tidemark.Words;
 import dev.tidemark.load.LoadRun;
 import dev.tidemark.load.Piece;
 import dev.tidemark.load.Verdict;
@@ -39,7 +40,11 @@ final class Verification {
         Difference difference =
                 (window.write == Write.APPEND ? agreement.overlookingAddedColumns() : agreement).compare();
         difference.overlookArrivals(window.inTarget(Window.between(edge, null)));
-        return Outcome.of(window.target.name(), difference, window.write != Write.REPLACE);
+        Outcome outcome = Outcome.of(window.target.name(), difference, window.write != Write.REPLACE);
+        long newer = agreement.covered(window.inTarget(Window.onwardFrom(range.before())));
+        return newer == 0
+                ? outcome
+                : outcome.noting("not compared: " + Words.count(newer, "newer row") + " that the next run reads again");
     }
 
     private static Piece repair(WindowRun window, Window range) {

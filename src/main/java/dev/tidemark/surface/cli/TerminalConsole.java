@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 final class TerminalConsole implements Console {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
     private static final String ERASE_LINE = "\r\033[K";
+    private static final String NO_WRAP = "\033[?7l";
+    private static final String WRAP = "\033[?7h";
     private static final int BAR_WIDTH = 20;
-    private static final int LONGEST_BAR_LINE = 79;
 
     private final PrintWriter err;
     private final boolean terminal;
@@ -62,9 +63,21 @@ final class TerminalConsole implements Console {
 
     private synchronized void drawBar(String text) {
         // A line that wraps could not be erased.
-        err.print(ERASE_LINE + text.substring(Math.max(0, text.length() - LONGEST_BAR_LINE)));
+        err.print(ERASE_LINE + NO_WRAP + text + WRAP);
         err.flush();
         barShown = true;
+    }
+
+    @Override
+    public <T> T during(String activity, Supplier<T> work) {
+        if (terminal) {
+            drawBar(activity + "...");
+        }
+        try {
+            return work.get();
+        } finally {
+            eraseBar();
+        }
     }
 
     @Override

@@ -54,6 +54,17 @@ class WindowVerifyTest extends WindowScenario {
     }
 
     @Test
+    void rowsThatAreLeftToTheNextRunAreCounted() {
+        source.execute(
+                "create table stamped as select * from (values (1, timestamptz '2024-01-01Z'), (2, 'infinity'), (3, null)) v (id, at)");
+        configure(
+                "loads: {stamped: {kind: window, source: erp, table: stamped, target: dw.stamped, time: at, key: [id]}}");
+        tidemark("run", "stamped");
+
+        assertThat(tidemark("verify", "stamped").out()).contains("1 row compared, equal", "not compared: 2 newer rows");
+    }
+
+    @Test
     void aDroppedTargetDiffersAndRepairMakesItAgain() {
         invoices();
         insertDays(3);

@@ -22,7 +22,18 @@ class TerminalConsoleTest {
     void aTerminalGetsABarWithRateAndTimeLeftThatALineErases() {
         assertThat(show(true))
                 .matches(
-                        "\r\033\\[Kinvoices █{5}░{15} 1,000 rows, [\\d,]+/s, \\S+ left\r\033\\[Ka value with \\?\\[2J in it\n");
+                        "\r\033\\[K\033\\[\\?7linvoices █{5}░{15} 1,000 rows, [\\d,]+/s, \\S+ left\033\\[\\?7h\r\033\\[Ka value with \\?\\[2J in it\n");
+    }
+
+    @Test
+    void workWithNoRowsToCountIsNamedWhileItLasts() {
+        var shown = new StringWriter();
+
+        String meanwhile =
+                new TerminalConsole(new PrintWriter(shown), true).during("invoices: comparing", shown::toString);
+
+        assertThat(meanwhile).contains("invoices: comparing...");
+        assertThat(shown.toString()).isEqualTo(meanwhile + "\r\033[K");
     }
 
     @Test
