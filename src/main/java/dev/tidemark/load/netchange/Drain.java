@@ -7,10 +7,12 @@ import dev.tidemark.database.Session;
 import dev.tidemark.load.Piece;
 import dev.tidemark.transfer.Agreement;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A run: the queued keys, then the backfill batches that have joined them. */
 final class Drain {
@@ -69,7 +71,10 @@ final class Drain {
         Optional<String> after = lastBatch;
         for (Queue.Share share : attempt.queue.shares(attempt.load.batchSize(attempt.run, null))) {
             var piece = new QueueBatch(
-                    attempt, Words.count(share.keys(), "queued key"), after, () -> write(attempt.queue.take(share)));
+                    attempt,
+                    Words.count(share.keys(), "queued key"),
+                    after,
+                    () -> write(attempt.queue.take(share), keys -> List.of()));
             pieces.add(piece);
             after = Optional.of(piece.name());
         }
@@ -79,7 +84,7 @@ final class Drain {
     /** A batch holds only keys, and its rows are read now, so it cannot bring back an older state. */
     private Counts load(Backfill.Batch batch) {
         attempt.parent.source().holdSnapshot();
-        Counts counts = write(attempt.backfill.keys(batch, attempt.capture.queueKey()));
+        Counts counts = write(attempt.backfill.keys(batch, attempt.capture.queueKey()), attempt.queue::waitingAmong);
         attempt.source.rollback();
         if (attempt.backfill.loaded(batch)) {
             attempt.markWhole();
@@ -87,13 +92,15 @@ final class Drain {
         return counts;
     }
 
-    private Counts write(List<List<String>> keys) {
+    /** Of many keys, {@code changing} picks those that are known to have changed since the queue was last taken. */
+    private Counts write(List<List<String>> keys, UnaryOperator<List<List<String>>> changing) {
         String filter = attempt.load.fingerprint(attempt.run);
         if (!attempt.progress.find().orElseThrow().filter().equals(filter)) {
             attempt.progress.noteFilter(filter, false);
         }
         attempt.backfill.noteCoverage(attempt.coverage());
-        Counts counts = keys.size() < MANY_KEYS ? agree(keys, Function.identity()) : agreeMany(keys);
+        Counts counts =
+                keys.size() < MANY_KEYS ? agree(keys, Function.identity()) : agreeMany(keys, changing.apply(keys));
         attempt.noteExports();
         return counts;
     }
@@ -106,13 +113,17 @@ final class Drain {
         return attempt.agree((export, target) -> hint.apply(export.among(target, keys, passing)));
     }
 
-    /** Parents that are new to the warehouse need no comparing. Any way of dividing the keys gives the same rows. */
-    private Counts agreeMany(List<List<String>> keys) {
+    /**
+     * Parents that are new to the warehouse need no comparing, unless one has just gained a child that the warehouse has
+     * under another: that would undo the copying of them all. Any way of dividing the keys gives the same rows.
+     */
+    private Counts agreeMany(List<List<String>> keys, List<List<String>> changing) {
         preferIndexes();
         ExportRun first = attempt.exports.get(0);
-        Set<List<String>> present = first.present(attempt.target(first), keys);
-        return agree(keys.stream().filter(present::contains).toList(), Function.identity())
-                .plus(agree(keys.stream().filter(key -> !present.contains(key)).toList(), Agreement::likelyNew));
+        Set<List<String>> compared = new HashSet<>(first.present(attempt.target(first), keys));
+        compared.addAll(changing);
+        return agree(keys.stream().filter(compared::contains).toList(), Function.identity())
+                .plus(agree(keys.stream().filter(key -> !compared.contains(key)).toList(), Agreement::likelyNew));
     }
 
     /**

@@ -11,10 +11,8 @@ import dev.tidemark.transfer.Agreement;
 import dev.tidemark.transfer.Rows;
 import dev.tidemark.transfer.Target;
 import dev.tidemark.transfer.TargetDesign;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -83,15 +81,15 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
     }
 
     /** Those of the keys for which the target has rows. */
-    Set<List<String>> present(Target target, List<List<String>> keys) {
-        return new HashSet<>(Keys.read(
+    List<List<String>> present(Target target, List<List<String>> keys) {
+        return Keys.read(
                 target.warehouse(),
                 "select %s from %s where %s group by %s"
                         .formatted(
                                 Keys.asText(storedKey(target)),
                                 target.sql(),
                                 scope(target, keys),
-                                Quote.names(parentKey))));
+                                Quote.names(parentKey)));
     }
 
     private String scope(Target target, List<List<String>> keys) {

@@ -3,6 +3,7 @@ package dev.tidemark.load.netchange;
 import dev.tidemark.Failure;
 import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Column;
+import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
@@ -66,6 +67,17 @@ final class Queue {
     /** A query for the keys that wait. */
     String waitingKeys() {
         return "select distinct " + keyNames() + " from " + names.queue() + " where unkeyed is null";
+    }
+
+    /** Those of the keys that wait. */
+    List<List<String>> waitingAmong(List<List<String>> keys) {
+        return Keys.read(
+                source,
+                "select %s from (%s and %s) keys"
+                        .formatted(
+                                Keys.asText(key()),
+                                waitingKeys(),
+                                Keys.among(new PostgresSource(source), key(), keys)));
     }
 
     Backlog backlog() {

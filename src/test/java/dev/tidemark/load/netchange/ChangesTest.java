@@ -181,6 +181,29 @@ class ChangesTest extends Ledger {
     }
 
     @Test
+    void aChildThatJustMovedToANewParentDoesNotUndoTheCopyOfItsBatch() {
+        createTables();
+        book(1, 3000);
+        declare("");
+        tidemark("capture", "install", "ledger");
+        tidemark("refresh", "ledger", "--backfill-by", "ledger_id", "--batch-size", "1000");
+        tidemark("backfill", "move", "ledger");
+        run();
+        tidemark("backfill", "move", "ledger", "--all");
+
+        Db gate = warehouse.session().execute("begin; lock ods.ledger in share mode");
+        Running running = start("run", "ledger", "--show-sql");
+        awaitBlocked();
+        source.execute("update line set ledger_id = 2500 where ledger_id = 1");
+        gate.execute("commit");
+
+        assertThat(running.await().exits(0).err())
+                .contains("release savepoint")
+                .doesNotContain("rollback to savepoint");
+        assertAgrees();
+    }
+
+    @Test
     void aTargetThatIsDroppedOrEmptiedIsLoadedAgain() {
         loaded(2);
 
