@@ -3,6 +3,7 @@ package dev.tidemark.database;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /** Collects rows in COPY's text format, which costs the server less to read than CSV. */
 public final class CopyText {
@@ -48,6 +49,19 @@ public final class CopyText {
                 bytes[size++] = '\\';
             }
             bytes[size++] = escape == 0 ? next : (byte) escape;
+        }
+        bytes[size++] = '\t';
+    }
+
+    /** Adds a {@code bytea}. It may be many megabytes, so no copy of it is made on the way. */
+    public void addBytes(byte[] value) {
+        makeRoom(2 * value.length + 4);
+        bytes[size++] = '\\';
+        bytes[size++] = '\\';
+        bytes[size++] = 'x';
+        for (byte next : value) {
+            bytes[size++] = (byte) HexFormat.of().toHighHexDigit(next);
+            bytes[size++] = (byte) HexFormat.of().toLowHexDigit(next);
         }
         bytes[size++] = '\t';
     }

@@ -11,7 +11,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Month;
 import java.time.Year;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.lang3.ArrayUtils;
@@ -73,7 +72,7 @@ final class RowWriter {
         } else if (forms[column] == Form.TEXT || forms[column] == Form.DECODED) {
             text(column, value);
         } else if (forms[column] == Form.BYTES) {
-            text.add(("\\x" + HexFormat.of().formatHex(value)).getBytes(StandardCharsets.US_ASCII));
+            text.addBytes(value);
         } else {
             date(column, value);
         }
