@@ -198,10 +198,15 @@ public final class Target {
 
     /** Builds the indexes that were left for later. Building them once is far cheaper than keeping them row by row. */
     public void buildIndexes() {
+        if (indexes.missing().isEmpty()) {
+            return;
+        }
         try {
-            if (!indexes.missing().isEmpty()
-                    && during("indexing", indexes::build)
-                    && appended >= ROWS_WORTH_ANALYZING) {
+            during("indexing", () -> {
+                indexes.build();
+                return this;
+            });
+            if (appended >= ROWS_WORTH_ANALYZING) {
                 analyze();
             }
         } catch (DatabaseFailure failure) {

@@ -81,15 +81,9 @@ final class TargetIndexes {
         return "tm_" + Integer.toHexString((table + elements).hashCode());
     }
 
-    /** True if there was anything to build. */
-    boolean build() {
-        List<String> statements = missing();
-        if (statements.isEmpty()) {
-            return false;
-        }
-        statements.forEach(warehouse::execute);
+    void build() {
+        missing().forEach(warehouse::execute);
         present = Catalog.indexes(warehouse, table);
-        return true;
     }
 
     /** Builds the last one on another session, while this one builds the rest. Call it outside a batch. */

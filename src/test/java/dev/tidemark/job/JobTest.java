@@ -176,6 +176,27 @@ class JobTest extends Scenario {
     }
 
     @Test
+    void checkBuildsAUsersRoutesAndRunsNone() throws Exception {
+        write("mine/a.yaml", "- from: {uri: 'direct:a', steps: [{to: 'nowhere:x'}]}");
+        write("mine/b.yaml", "- from: {uri: 'direct:b', steps: [{sleep: 1}]}");
+        write("mine/in/kept.txt", "");
+        write(
+                "mine/c.yaml",
+                "- from: {uri: 'file:%s?delete=true&initialDelay=0', steps: [{log: x}]}"
+                        .formatted(home.resolve("mine/in")));
+        configure("routes: mine\njobs: {nightly: {steps: [{route: 'direct:a'}, {route: 'direct:export'}]}}");
+        assertThat(attempt("check").exits(1).out()).contains("a.yaml", "nowhere", "b.yaml", "sleep", "2 faults");
+
+        write("mine/a.yaml", "- from: {uri: 'direct:a', steps: [{log: x}]}");
+        write("mine/b.yaml", "- from: {uri: 'direct:exprot', steps: [{log: x}]}");
+        assertThat(attempt("check").exits(1).out()).contains("nightly: no file", "direct:export", "1 fault");
+
+        write("mine/b.yaml", "- from: {uri: 'direct:export', steps: [{log: x}]}");
+        assertThat(tidemark("check").out()).contains("No faults");
+        assertThat(home.resolve("mine/in/kept.txt")).exists();
+    }
+
+    @Test
     void verifyIsAStep() {
         source.execute("create table thing as select 1 as id");
         configure("""

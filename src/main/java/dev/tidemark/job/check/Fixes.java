@@ -16,7 +16,6 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 
 /** Words a failure for {@code check}, and adds the fix where a database gave only the fault. */
 final class Fixes {
-    static final String UNDEFINED_TABLE = "42P01";
 
     /** The table that a server says it lacks, without its schema. */
     private static final Pattern MISSING = Pattern.compile("[\"'](?:[^\"'.]*\\.)?([^\"']+)[\"']");
@@ -39,7 +38,7 @@ final class Fixes {
         }
         return message
                 + switch (refused.state()) {
-                    case UNDEFINED_TABLE, "42S02" ->
+                    case DatabaseFailure.UNDEFINED_TABLE, "42S02" ->
                         nearest(refused, inventory, toCome)
                                 .map(table -> " Did you mean '" + table + "'?")
                                 .orElse(" Mend the table's name, minding its schema and its case.");

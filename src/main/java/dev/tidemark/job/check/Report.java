@@ -13,7 +13,7 @@ public final class Report {
     private final Set<Finding> faults = new LinkedHashSet<>();
     private final Set<Finding> advice = new LinkedHashSet<>();
 
-    Findings about(String subject) {
+    public Findings about(String subject) {
         return new Findings() {
             @Override
             public void fault(String message) {

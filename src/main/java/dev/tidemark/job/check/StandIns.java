@@ -98,7 +98,7 @@ final class StandIns {
 
     /** The target that the server did not find, or one of whose views it did not. */
     private Optional<TableName> missedTarget(Failure failure) {
-        if (!(failure instanceof DatabaseFailure refused) || !refused.state().equals(Fixes.UNDEFINED_TABLE)) {
+        if (!(failure instanceof DatabaseFailure refused) || !refused.state().equals(DatabaseFailure.UNDEFINED_TABLE)) {
             return Optional.empty();
         }
         return unmade.keySet().stream()

@@ -13,6 +13,7 @@ import dev.tidemark.load.file.csv.OpenFile;
 import dev.tidemark.transfer.Agreement;
 import dev.tidemark.transfer.Rows;
 import dev.tidemark.transfer.Target;
+import dev.tidemark.transfer.TempTables;
 import dev.tidemark.transfer.Writes;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -22,7 +23,6 @@ import org.apache.commons.csv.CSVRecord;
 
 /** One file's rows on their way into the warehouse, inside a transaction. They can be read once. */
 record FileRows(LoadRun run, OpenFile file, Iterator<CSVRecord> records, String name, long runId) {
-    private static final TableName SCRATCH = new TableName("pg_temp", "tm_file_rows");
 
     /** For a run ID that has no rows yet. */
     Counts append(Target target) {
@@ -42,25 +42,26 @@ record FileRows(LoadRun run, OpenFile file, Iterator<CSVRecord> records, String 
     Agreement agreement(Target target, List<String> filledBefore) {
         Session warehouse = run.warehouse();
         List<Column> columns = target.stored(target.columns());
-        warehouse.execute("create temporary table " + SCRATCH.sql() + " (like " + target.sql()
-                + " including defaults including constraints including identity including generated) on commit drop");
-        copy(SCRATCH, columns);
+        TableName scratch = scratch("like " + target.sql()
+                + " including defaults including constraints including identity including generated");
+        copy(scratch, columns);
         List<Column> compared = columns.stream()
                 .filter(column -> file.header().names().contains(column.name())
                         || filledBefore.contains(column.name())
                         || FileTarget.STAMPS.contains(column.name()))
                 .toList();
-        String query = "select " + Quote.names(Column.names(compared)) + " from " + SCRATCH.sql();
+        String query = "select " + Quote.names(Column.names(compared)) + " from " + scratch.sql();
         return Agreement.of(target, new Rows(new PostgresSource(warehouse), query, compared, List.of()))
                 .within("tm_rows.tm_run_id = " + runId);
     }
 
     /** Finds whatever would keep the file from loading into such columns. */
     void tryOut(List<Column> columns) {
-        run.warehouse()
-                .execute("create temporary table " + SCRATCH.sql() + " (" + Column.definitions(columns)
-                        + ") on commit drop");
-        copy(SCRATCH, columns);
+        copy(scratch(Column.definitions(columns)), columns);
+    }
+
+    private TableName scratch(String definitions) {
+        return new TableName("pg_temp", TempTables.empty(run.warehouse(), definitions));
     }
 
     private long copy(TableName table, List<Column> columns) {

@@ -16,7 +16,6 @@ import dev.tidemark.transfer.Difference;
 import dev.tidemark.transfer.Target;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,16 +74,15 @@ final class Verification {
 
     /** Rows without a run ID count under the highest, which no file has. */
     private Map<Long, Long> storedRows() {
-        Map<Long, Long> rows = new HashMap<>();
-        if (run.target().exists()) {
-            run.warehouse()
-                    .list(
-                            "select coalesce(tm_run_id, " + Long.MAX_VALUE + "), count(*) from " + table.sql()
-                                    + " group by 1",
-                            row -> Map.entry(row.number(1), row.number(2)))
-                    .forEach(count -> rows.put(count.getKey(), count.getValue()));
+        if (!run.target().exists()) {
+            return Map.of();
         }
-        return rows;
+        return run.warehouse()
+                .map(
+                        "select coalesce(tm_run_id, " + Long.MAX_VALUE + "), count(*) from " + table.sql()
+                                + " group by 1",
+                        row -> row.number(1),
+                        row -> row.number(2));
     }
 
     /** False if there was no file to compare with. */

@@ -53,9 +53,7 @@ record BackupRows(Session warehouse, Backup backup) {
         List<Column> tags = Layout.TAGS.stream()
                 .map(tag -> Column.of("tm$" + tag.name(), "text"))
                 .toList();
-        String table = TempTables.name();
-        warehouse.execute("create temp table %s (%s, %s) on commit drop"
-                .formatted(table, Column.definitions(columns), Column.definitions(tags)));
+        String table = TempTables.empty(warehouse, Column.definitions(columns) + ", " + Column.definitions(tags));
         copyInto(table, Column.names(tags), backup.manifest().tags());
         return new Rows(
                 new PostgresSource(warehouse),

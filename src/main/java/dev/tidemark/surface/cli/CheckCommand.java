@@ -7,6 +7,7 @@ import dev.tidemark.job.Setup;
 import dev.tidemark.job.check.Check;
 import dev.tidemark.job.check.Report;
 import dev.tidemark.job.check.Report.Finding;
+import dev.tidemark.route.UserRoutes;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -38,6 +39,7 @@ final class CheckCommand extends SetupCommand {
         // Where every other command reports them, and before any connection has to time out.
         inFile.faults().forEach(setup.console()::line);
         Report report = Check.of(setup);
+        UserRoutes.check(setup, report);
         int faults = inFile.faults().size() + report.faults().size();
         String summary = faults > 0
                 ? Words.count(faults, "fault") + "."

@@ -161,11 +161,10 @@ public record RunHistory(Session warehouse) {
 
     /** When each job's last good run ended. */
     public Map<String, Instant> lastSuccesses(Collection<String> jobs) {
-        return warehouse.list("""
+        return warehouse.map("""
                 select job, ended_at from unnest(?::text[]) job, lateral (
                     select ended_at from tidemark.run where name between job and job and verb = 'run' and state = 'succeeded'
                     order by name desc, id desc limit 1) last
-                """, row -> Map.entry(row.text(1), row.instant(2)), jobs).stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                """, row -> row.text(1), row -> row.instant(2), jobs);
     }
 }
