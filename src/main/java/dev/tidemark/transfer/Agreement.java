@@ -2,7 +2,6 @@ package dev.tidemark.transfer;
 
 import dev.tidemark.control.Counts;
 import dev.tidemark.database.DatabaseFailure;
-import dev.tidemark.database.Quote;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -21,7 +20,7 @@ public final class Agreement {
     private boolean checksumsFirst;
     private @Nullable String spread;
     private boolean overlookAdded;
-    private boolean likelyNew;
+    private boolean emptyScope;
     private boolean likelyEqual;
     private Optional<Checksum> sourceChecksum = Optional.empty();
     private Consumer<Difference> guard = difference -> {};
@@ -64,9 +63,9 @@ public final class Agreement {
         return this;
     }
 
-    /** Where the target has no row within the scope, tries copying the rows straight in before it compares them. */
-    public Agreement likelyNew() {
-        likelyNew = true;
+    /** For a caller that knows the target to have no row within the scope: tries copying the rows straight in. */
+    public Agreement intoEmptyScope() {
+        emptyScope = true;
         return this;
     }
 
@@ -100,7 +99,7 @@ public final class Agreement {
             return Counts.appended(copied);
         }
         target.buildIndexes();
-        Optional<Long> appended = likelyNew ? appendIfNew() : Optional.empty();
+        Optional<Long> appended = emptyScope ? appendIfNew() : Optional.empty();
         if (appended.isPresent()) {
             return Counts.appended(appended.get());
         }
@@ -112,10 +111,10 @@ public final class Agreement {
     /** A key may be in the target outside the scope. Its unique index tells, provided that it does so at once. */
     private Optional<Long> appendIfNew() {
         boolean worthTrying = (target.key().isEmpty() || target.guardsKey())
-                && target.warehouse().test("""
-                                select not exists (select from pg_index where indrelid = %s::regclass and not indimmediate)
-                                    and (select count(*) from %s tm_rows where %s) = 0
-                                """.formatted(Quote.literal(target.sql()), target.sql(), scope));
+                && target.warehouse()
+                        .test(
+                                "select not exists (select from pg_index where indrelid = ?::regclass and not indimmediate)",
+                                target.sql());
         return worthTrying
                 ? target.warehouse().unless(DatabaseFailure.UNIQUE_VIOLATION, () -> target.append(rows))
                 : Optional.empty();

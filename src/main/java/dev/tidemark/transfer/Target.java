@@ -227,11 +227,21 @@ public final class Target {
         declareKey();
     }
 
-    /** Only the columns that loads search by: each takes its own sort, and autovacuum will see to the rest. */
+    /** Only the columns that loads search by, from a small sample: autovacuum will see to the rest. */
     private void analyze() {
         List<String> indexed =
                 indexes.columns().stream().filter(stored::containsKey).toList();
-        warehouse().execute("analyze " + sql() + (indexed.isEmpty() ? "" : " (" + Quote.names(indexed) + ")"));
+        if (indexed.isEmpty()) {
+            warehouse().execute("analyze " + sql());
+            return;
+        }
+        String analyze = "analyze " + sql() + " (" + Quote.names(indexed) + ")";
+        warehouse()
+                .transaction(() -> warehouse()
+                        .withSetting(
+                                "default_statistics_target",
+                                "10",
+                                () -> warehouse().execute(analyze)));
     }
 
     /** Turns the key's unique index into the primary key, unless a reader is in the way. Call it outside a batch. */

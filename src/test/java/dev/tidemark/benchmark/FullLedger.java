@@ -50,7 +50,7 @@ final class FullLedger {
         Future<Long> writes = application.submit(() -> write(source, writing));
         long start = System.nanoTime();
         try {
-            refresh(tidemark, warehouse, parents);
+            refresh(tidemark, source, warehouse);
         } finally {
             writing.set(false);
             application.shutdown();
@@ -71,7 +71,9 @@ final class FullLedger {
                 Goal.within(1));
     }
 
-    private static void refresh(Tidemark tidemark, Db warehouse, long parents) throws Exception {
+    private static void refresh(Tidemark tidemark, Ledgers source, Db warehouse) throws Exception {
+        long parents = source.parents();
+        String queue = source.db().value("select oid::regclass from pg_class where relname = 'queue'");
         tidemark.run(
                 "refresh",
                 "sales",
@@ -86,6 +88,8 @@ final class FullLedger {
                 .equals("0")) {
             tidemark.run("backfill", "move", "sales", "--batches", String.valueOf(BATCHES_A_RUN));
             tidemark.run("run", "sales");
+            // The queue is made to be vacuumed every 10,000 entries, but this server has no autovacuum.
+            source.db().execute("vacuum " + queue);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tidemark.benchmark;
 
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -16,7 +17,7 @@ final class NetChanges {
     private static final int BATCH_KEYS = 20_000;
     private static final int UPDATES_A_TURN = 100;
 
-    /** The least that any capture by trigger can cost. */
+    /** The least that any capture by trigger can cost. It needs rights on the queue, and overlooks a changed key. */
     private static final String BARE_TRIGGER = """
             create table queue (id bigint);
             create function queue() returns trigger language plpgsql
@@ -24,18 +25,31 @@ final class NetChanges {
             create trigger queue after update on sale for each row execute function queue()
             """;
 
+    private static final String TO_UUIDS = """
+            alter table sale alter id type uuid using md5(id::text)::uuid;
+            alter table line alter line_id type uuid using md5('line' || line_id)::uuid,
+                alter sale_id type uuid using md5(sale_id::text)::uuid
+            """;
+
     private NetChanges() {}
 
     static List<Workload> workloads() {
         return List.of(
-                Workload.of("backfill", NetChanges::backfill),
+                Workload.of("backfill", bench -> backfill(bench, bench.scaled(1_000_000), "", Goal.faster(2))),
+                Workload.of(
+                        "shape-backfill",
+                        bench -> backfill(bench, bench.scaled(500_000), ", UUID keys", Goal.NONE, TO_UUIDS)),
                 Workload.of("capture", NetChanges::capture),
                 Workload.of("idle-net-change", NetChanges::idle),
                 Workload.optional("full-ledger", FullLedger::run));
     }
 
-    private static void backfill(Bench bench) throws Exception {
-        Ledgers source = Ledgers.make(bench.database(), bench.scaled(1_000_000));
+    /** @param reshaping statements for the source's tables, and for the baseline's */
+    private static void backfill(Bench bench, long parents, String shape, Goal goal, String... reshaping)
+            throws Exception {
+        Ledgers source = Ledgers.make(bench.database(), parents);
+        source.db().execute(reshaping);
+        source.db().execute("vacuum (freeze, analyze) sale, line");
         Db warehouse = bench.database();
         Tidemark tidemark = bench.tidemark(warehouse, source.db(), Ledgers.LOAD);
         Timing ours = bench.time(
@@ -56,15 +70,16 @@ final class NetChanges {
                     warehouse.execute(
                             Sales.CREATE, Sales.PRIMARY_KEY, "create table line (" + Ledgers.LINE_COLUMNS + ")");
                     warehouse.execute(Ledgers.LINE_INDEXES.toArray(String[]::new));
+                    warehouse.execute(reshaping);
                 },
                 () -> upsertByKey(source.db(), warehouse));
         source.requireIn(warehouse);
         bench.report(
                 "Backfill " + Bench.count(source.parents()) + " parents with " + Bench.count(source.parents() * 2)
-                        + " children",
+                        + " children" + shape,
                 ours,
                 Baseline.real("JDBC batch upserts by key", theirs),
-                Goal.faster(2));
+                goal);
     }
 
     private static void upsertByKey(Db source, Db warehouse) throws SQLException {
@@ -72,14 +87,16 @@ final class NetChanges {
                 Connection to = warehouse.connect();
                 PreparedStatement ordered = from.prepareStatement("select id from sale order by updated_at desc");
                 ResultSet ids = ordered.executeQuery()) {
-            List<Long> keys = new ArrayList<>();
+            List<Object> keys = new ArrayList<>();
             while (ids.next()) {
-                keys.add(ids.getLong(1));
+                keys.add(ids.getObject(1));
             }
             to.setAutoCommit(false);
             for (int first = 0; first < keys.size(); first += BATCH_KEYS) {
-                Long[] batch = keys.subList(first, Math.min(keys.size(), first + BATCH_KEYS))
-                        .toArray(Long[]::new);
+                Array batch = from.createArrayOf(
+                        ids.getMetaData().getColumnTypeName(1),
+                        keys.subList(first, Math.min(keys.size(), first + BATCH_KEYS))
+                                .toArray());
                 upsert(from, to, "sale", Sales.COLUMNS, "id", batch);
                 upsert(from, to, "line", Ledgers.LINE_COLUMNS, "sale_id", batch);
                 to.commit();
@@ -89,7 +106,7 @@ final class NetChanges {
 
     /** The first of the columns is the table's key. */
     private static void upsert(
-            Connection from, Connection to, String table, String columns, String parentKey, Long[] keys)
+            Connection from, Connection to, String table, String columns, String parentKey, Array keys)
             throws SQLException {
         List<String> names = Arrays.stream(columns.split(", ", -1))
                 .map(column -> column.split(" ", 2)[0])
@@ -106,7 +123,7 @@ final class NetChanges {
         try (PreparedStatement read =
                         from.prepareStatement("select * from " + table + " where " + parentKey + " = any(?)");
                 PreparedStatement write = to.prepareStatement(upsert)) {
-            read.setObject(1, keys);
+            read.setArray(1, keys);
             try (ResultSet rows = read.executeQuery()) {
                 while (rows.next()) {
                     for (int column = 1; column <= names.size(); column++) {
@@ -126,12 +143,14 @@ final class NetChanges {
         Ledgers captured = Ledgers.make(bench.database(), rows);
         Ledgers bare = Ledgers.make(bench.database(), rows);
         bare.db().execute(BARE_TRIGGER);
+        Ledgers safe = Ledgers.make(bench.database(), rows);
+        safe.db().execute(BARE_TRIGGER, "alter function queue() security definer set search_path = public, pg_temp");
         Db warehouse = bench.database();
         Tidemark tidemark = bench.tidemark(warehouse, captured.db(), Ledgers.LOAD);
         tidemark.run("capture", "install", "sales");
         tidemark.run("run", "sales");
 
-        List<Timing> singly = updateSingly(List.of(plain, bare, captured), updates);
+        List<Timing> singly = updateSingly(List.of(plain, bare, captured, safe), updates);
         String all = "update sale set amount = amount + 1";
         Timing bulkWithout = bench.time(() -> {}, () -> plain.db().execute(all));
         Timing bulk = bench.time(() -> {}, () -> captured.db().execute(all));
@@ -143,6 +162,11 @@ final class NetChanges {
         bench.report(what, singly.get(2), Baseline.real(baseline, singly.get(0)), Goal.within(1.1));
         bench.report(
                 what, singly.get(2), Baseline.real("the same with a trigger of one INSERT", singly.get(1)), Goal.NONE);
+        bench.report(
+                what,
+                singly.get(2),
+                Baseline.real("the same with that trigger run as its owner, with a fixed search_path", singly.get(3)),
+                Goal.NONE);
         bench.report(
                 "Capture, one update of " + Bench.count(rows) + " rows",
                 bulk,

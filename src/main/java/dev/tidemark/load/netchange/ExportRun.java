@@ -80,7 +80,7 @@ record ExportRun(Export declared, Parent parent, Rows selected, List<String> par
         return Agreement.of(target, rows).within(scope(target, keys));
     }
 
-    /** Those of the keys for which the target has rows. */
+    /** Those of the keys for which the target has rows, as it spells them. */
     List<List<String>> present(Target target, List<List<String>> keys) {
         return Keys.read(
                 target.warehouse(),

@@ -134,6 +134,36 @@ class ChangesTest extends Ledger {
     }
 
     @Test
+    void aLargeBatchOfNewParentsMendsRowsThatOnlyAChildsTargetHas() {
+        createTables();
+        book(1, 1);
+        declare("  - {target: ods.bare, table: line, parent_key: ledger_id, columns: [ledger_id]}");
+        installAndRun();
+        warehouse.execute("insert into ods.bare values (7), (7), (7), (8); insert into ods.line values (1, 9, 0)");
+        book(2, 2000);
+
+        run();
+
+        assertAgrees();
+        assertEqual("(select ledger_id from line)", "ods.bare");
+    }
+
+    @Test
+    void aLargeBatchKnowsAKeyThatIsSpelledAnew() {
+        source.execute("create table part (id numeric primary key, name text); insert into part values (1.0, 'old')");
+        configure("""
+                loads:
+                  ledger: {kind: net-change, source: erp, table: part, exports: [{target: ods.part, key: []}]}
+                """);
+        installAndRun();
+        source.execute("update part set id = 1.00; insert into part select n, 'new' from generate_series(2, 2000) n");
+
+        run();
+
+        assertEqual("part", "ods.part");
+    }
+
+    @Test
     void copyAndReplicaSessionsAreCaptured() {
         loaded(2);
 
