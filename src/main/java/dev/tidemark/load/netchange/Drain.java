@@ -67,7 +67,7 @@ final class Drain {
                     attempt,
                     Words.count(share.keys(), "queued key"),
                     after,
-                    () -> writer.write(attempt.queue.take(share), keys -> List.of()));
+                    () -> writer.write(attempt.queue.take(share), List::of));
             pieces.add(piece);
             after = Optional.of(piece.name());
         }
@@ -78,7 +78,7 @@ final class Drain {
     private Counts load(Backfill.Batch batch) {
         attempt.parent.source().holdSnapshot();
         Counts counts =
-                writer.write(attempt.backfill.keys(batch, attempt.capture.queueKey()), attempt.queue::waitingAmong);
+                writer.write(attempt.backfill.keys(batch, attempt.capture.queueKey()), attempt.queue::someWaiting);
         attempt.source.rollback();
         if (attempt.backfill.loaded(batch)) {
             attempt.markWhole();

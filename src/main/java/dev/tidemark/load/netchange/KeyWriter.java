@@ -8,7 +8,7 @@ import dev.tidemark.transfer.Writes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.Supplier;
 
 /** Makes every export agree with the source for one batch of parent keys. The source must be holding a snapshot. */
 final class KeyWriter {
@@ -22,11 +22,10 @@ final class KeyWriter {
         this.warehouse = attempt.run.warehouse();
     }
 
-    /** What the source says of a batch's keys. */
     private record InSource(List<List<String>> passing, List<List<String>> changing) {}
 
-    /** Of many keys, {@code changing} picks those that are known to have changed since the queue was last taken. */
-    Counts write(List<List<String>> keys, UnaryOperator<List<List<String>>> changing) {
+    /** {@code changing} gives keys that have changed since the queue was last taken. Any that it omits cost only time. */
+    Counts write(List<List<String>> keys, Supplier<List<List<String>>> changing) {
         String filter = attempt.load.fingerprint(attempt.run);
         if (!attempt.progress.find().orElseThrow().filter().equals(filter)) {
             attempt.progress.noteFilter(filter, false);
@@ -42,19 +41,20 @@ final class KeyWriter {
      * Parents of which no target has a row need no comparing, unless one has just gained a child that the warehouse has
      * under another: that would undo the copying of them all.
      */
-    private Counts writeMany(List<List<String>> keys, UnaryOperator<List<List<String>>> changing) {
+    private Counts writeMany(List<List<String>> keys, Supplier<List<List<String>>> changing) {
         preferIndexes();
+        Set<List<String>> all = new HashSet<>(keys);
         Set<List<String>> compared = new HashSet<>();
         List<List<String>> passing;
         try (var asked =
-                new Aside<>(attempt.source, () -> new InSource(attempt.parent.passing(keys), changing.apply(keys)))) {
+                new Aside<>(attempt.source, () -> new InSource(attempt.parent.passing(keys), changing.get()))) {
             attempt.exports.forEach(export -> compared.addAll(export.present(attempt.target(export), keys)));
-            compared.addAll(asked.await().changing());
+            asked.await().changing().stream().filter(all::contains).forEach(compared::add);
             passing = asked.await().passing();
         }
         // One key can have two spellings, as 1.0 and 1.00 do, and then only the databases can tell which is which.
-        Set<List<String>> spellings = new HashSet<>(keys);
-        if (!spellings.containsAll(compared) || !spellings.containsAll(passing)) {
+
+        if (!all.containsAll(compared) || !all.containsAll(passing)) {
             return compare(keys, passing);
         }
         return compare(
@@ -82,11 +82,12 @@ final class KeyWriter {
 
     /**
      * Keeps a batch from reading whole tables. Sorted keys find their pages in the cache, which the planner does not
-     * expect; and a backfill makes a target grow faster than autovacuum renews its statistics.
+     * expect; parallel workers would each be sent the keys; and a backfill makes a target grow faster than autovacuum
+     * renews its statistics.
      */
     private void preferIndexes() {
         for (Session session : List.of(attempt.source, warehouse)) {
-            session.execute("set local random_page_cost = 1");
+            session.execute("set local random_page_cost = 1; set local max_parallel_workers_per_gather = 0");
         }
         for (ExportRun export : attempt.exports) {
             boolean outgrown =

@@ -3,7 +3,6 @@ package dev.tidemark.load.netchange;
 import dev.tidemark.Failure;
 import dev.tidemark.database.Catalog;
 import dev.tidemark.database.Column;
-import dev.tidemark.database.PostgresSource;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.database.TableName;
@@ -23,6 +22,7 @@ final class Queue {
     private static final int STRETCH_PAGES = 500;
 
     private static final int KEYS_TO_A_PAGE = 100;
+    private static final int MOST_LOOKED_AT = 100_000;
 
     private final Session source;
     private final CaptureNames names;
@@ -69,15 +69,12 @@ final class Queue {
         return "select distinct " + keyNames() + " from " + names.queue() + " where unkeyed is null";
     }
 
-    /** Those of the keys that wait. */
-    List<List<String>> waitingAmong(List<List<String>> keys) {
+    /** The keys of the entries that wait, or of the first so many. */
+    List<List<String>> someWaiting() {
         return Keys.read(
                 source,
-                "select %s from (%s and %s) keys"
-                        .formatted(
-                                Keys.asText(key()),
-                                waitingKeys(),
-                                Keys.among(new PostgresSource(source), key(), keys)));
+                "select %s from %s where unkeyed is null limit %d"
+                        .formatted(Keys.asText(key()), names.queue(), MOST_LOOKED_AT));
     }
 
     Backlog backlog() {
