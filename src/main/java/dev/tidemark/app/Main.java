@@ -2,6 +2,7 @@ package dev.tidemark.app;
 
 import dev.tidemark.database.Postgres;
 import dev.tidemark.database.mariadb.MariaDb;
+import dev.tidemark.job.Faults;
 import dev.tidemark.job.Parts;
 import dev.tidemark.load.file.FileKind;
 import dev.tidemark.load.mirror.MirrorKind;
@@ -42,6 +43,7 @@ public final class Main {
         // The machine's zone and locale must change no result, nor anything that a library sends to a database.
         TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         Locale.setDefault(Locale.ROOT);
+        Thread.setDefaultUncaughtExceptionHandler(Main::threadDied);
         System.exit(Cli.execute(
                 new Surroundings(
                         parts(),
@@ -52,6 +54,17 @@ public final class Main {
                         writer(FileDescriptor.err),
                         Boolean.getBoolean("tidemark.terminal")),
                 arguments));
+    }
+
+    /** A step that runs out of memory only fails. Elsewhere, a daemon that has lost a thread must make way for another. */
+    private static void threadDied(Thread thread, Throwable cause) {
+        try {
+            System.err.println(thread.getName() + ": " + Faults.of(cause).getMessage());
+        } finally {
+            if (cause instanceof OutOfMemoryError) {
+                Runtime.getRuntime().halt(1);
+            }
+        }
     }
 
     private static PrintWriter writer(FileDescriptor stream) {

@@ -54,6 +54,10 @@ public final class Session implements AutoCloseable {
             return call.on(connection);
         } catch (SQLException e) {
             throw failure(e);
+        } catch (OutOfMemoryError e) {
+            // The driver may have stopped in the middle of a message.
+            abort();
+            throw e;
         } finally {
             waiting(false);
         }

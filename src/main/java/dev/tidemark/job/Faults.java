@@ -16,6 +16,12 @@ public final class Faults {
             if (cause instanceof Failure failure) {
                 return failure;
             }
+            if (cause instanceof OutOfMemoryError) {
+                return new Failure(
+                        "Java ran out of memory, as it does when one row takes more than a quarter of its heap. No batch is half done."
+                                + " Leave that row or column out, or start Tidemark with more: TIDEMARK_JAVA_OPTS=-Xmx4g",
+                        thrown);
+            }
             if (cause instanceof SQLException sql) {
                 return new DatabaseFailure("warehouse", sql);
             }

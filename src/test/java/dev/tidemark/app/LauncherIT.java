@@ -81,6 +81,27 @@ class LauncherIT extends Scenario {
     }
 
     @Test
+    void aRowTooLargeForTheHeapFailsOnlyItsStep() throws IOException {
+        source.execute(
+                "create table item as select 1 as id; create table huge as select repeat('x', 100000000) as body");
+        configure("""
+                loads:
+                  huge: {kind: mirror, source: erp, table: huge, target: dim.huge}
+                  item: {kind: mirror, source: erp, table: item, target: dim.item}
+                jobs: {nightly: {steps: [huge, {load: item, always: true}]}}
+                """);
+        Launcher launcher = release.in(home).with("TIDEMARK_CONFIG", "tidemark.yaml");
+
+        Result refused = launcher.with("TIDEMARK_JAVA_OPTS", "-Xmx128m").run("run", "nightly");
+
+        assertThat(refused.exits(1).err()).contains("huge: Java ran out of memory", "TIDEMARK_JAVA_OPTS");
+        assertThat(events("run.failed")).hasSize(1);
+        assertEqual("item", "dim.item");
+        launcher.run("run", "nightly", "--resume").exits(0);
+        assertThat(warehouse.rows("select length(body) from dim.huge")).containsExactly("100000000");
+    }
+
+    @Test
     void aFolderWithNoConfigurationDoesNotGetTheExample() throws IOException {
         assertThat(release.in(home).run("status").exits(2).err()).contains("no such file", "tidemark init");
     }

@@ -135,7 +135,7 @@ public final class Bench implements AutoCloseable {
             long wal = walPosition();
             long start = System.nanoTime();
             work.run();
-            Timing timing = new Timing((System.nanoTime() - start) / 1e9, walPosition() - wal);
+            Timing timing = new Timing((System.nanoTime() - start) / 1e9, walPosition() - wal, times);
             if (best == null || timing.seconds() < best.seconds()) {
                 best = timing;
             }
@@ -150,7 +150,7 @@ public final class Bench implements AutoCloseable {
     /** Records a comparison of times. Call it only once the results were found equal. */
     public void report(String what, Timing tidemark, Baseline baseline, Goal goal) throws IOException {
         record(
-                what,
+                what + (tidemark.bestOf() > 1 ? " (best of " + tidemark.bestOf() + ")" : ""),
                 Result.Unit.SECONDS,
                 tidemark.seconds(),
                 baseline,

@@ -126,15 +126,14 @@ public final class Benchmark implements Callable<Integer> {
                         .map(line -> line.substring(line.indexOf(':') + 1).strip())
                         .findFirst()
                         .orElse(system.getArch());
-        return "Measured on %d cores (%s) and %d GB of memory, with %s, Java %s and PostgreSQL %s; %s.%n"
+        return "Measured on %d cores (%s) and %d GB of memory, with %s, Java %s and PostgreSQL %s.%n"
                 .formatted(
                         system.getAvailableProcessors(),
                         processor,
                         Math.round(system.getTotalMemorySize() / Math.pow(2, 30)),
                         system.getName(),
                         System.getProperty("java.version"),
-                        bench.serverVersion(),
-                        repeats == 1 ? "one timing each" : "the best of " + repeats + " timings");
+                        bench.serverVersion());
     }
 
     private static List<Result> inOrder(Results results, List<Workload> workloads) throws IOException {

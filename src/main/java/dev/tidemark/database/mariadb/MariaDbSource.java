@@ -148,7 +148,7 @@ record MariaDbSource(Session session) implements Source {
                     progress.accept(PROGRESS_ROWS);
                 }
             }
-        } catch (RuntimeException | IOException e) {
+        } catch (RuntimeException | IOException | OutOfMemoryError e) {
             // Closing the result would first read all the rest of it.
             session.abort();
             throw e;
