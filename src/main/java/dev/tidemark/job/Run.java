@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a job or a load: the body of the exchange in {@code routes/job.yaml}. */
@@ -85,7 +86,7 @@ public final class Run implements AutoCloseable {
                 .map(Job::timeout)
                 .ifPresent(timeout -> stop.completeOnTimeout(
                         new Failure("the job passed its timeout of " + Words.span(timeout)
-                                + ". The batch under way was rolled" + " back. To go on: tidemark run " + request.name
+                                + ". The batch under way was rolled back. To go on: tidemark run " + request.name
                                 + " --resume"),
                         timeout.toMillis(),
                         TimeUnit.MILLISECONDS));
@@ -172,8 +173,12 @@ public final class Run implements AutoCloseable {
         return earlier.map(run -> run.done().contains(step.name())).orElse(false);
     }
 
+    private Stream<StepRun> leaves() {
+        return steps.stream().flatMap(StepRun::leaves);
+    }
+
     boolean hasFailed() {
-        return steps.stream().flatMap(StepRun::leaves).anyMatch(step -> step.failure() != null);
+        return leaves().anyMatch(step -> step.failure() != null);
     }
 
     int retries() {
@@ -234,7 +239,7 @@ public final class Run implements AutoCloseable {
             }
         }
         String error = error();
-        List<StepRun> leaves = steps.stream().flatMap(StepRun::leaves).toList();
+
         return new RunReport(
                 id,
                 request.name,
@@ -242,12 +247,11 @@ public final class Run implements AutoCloseable {
                 error == null ? "succeeded" : interrupted ? "interrupted" : "failed",
                 date,
                 elapsed().toMillis() / 1000.0,
-                leaves.stream().map(StepRun::report).toList(),
+                leaves().map(StepRun::report).toList(),
                 error,
                 error == null
                         ? 0
-                        : leaves.stream()
-                                .map(StepRun::failure)
+                        : leaves().map(StepRun::failure)
                                 .filter(Objects::nonNull)
                                 .mapToInt(Failure::exitCode)
                                 .min()
@@ -259,9 +263,7 @@ public final class Run implements AutoCloseable {
         if (error != null && interrupted) {
             runs.interrupt(id, setup.clock().instant());
         } else if (runs.end(id, firstAttempt(), error, setup.clock().instant())) {
-            List<String> failed = steps.stream()
-                    .flatMap(StepRun::leaves)
-                    .filter(step -> step.failure() != null)
+            List<String> failed = leaves().filter(step -> step.failure() != null)
                     .map(StepRun::loadName)
                     .filter(Objects::nonNull)
                     .toList();
@@ -281,15 +283,11 @@ public final class Run implements AutoCloseable {
     }
 
     private @Nullable String error() {
-        String ofSteps = steps.stream()
-                .flatMap(StepRun::leaves)
-                .map(StepRun::error)
-                .filter(Objects::nonNull)
-                .collect(Collectors.joining("\n"));
+        String ofSteps = leaves().map(StepRun::error).filter(Objects::nonNull).collect(Collectors.joining("\n"));
         if (!ofSteps.isEmpty()) {
             return ofSteps;
         }
-        boolean unfinished = steps.stream().flatMap(StepRun::leaves).anyMatch(StepRun::wasSkipped);
+        boolean unfinished = leaves().anyMatch(StepRun::wasSkipped);
         Failure other = failure != null ? failure : unfinished ? whyStopped() : null;
         return other == null ? null : request.name + ": " + other.getMessage();
     }

@@ -1,6 +1,7 @@
 package dev.tidemark.load.netchange;
 
 import dev.tidemark.database.Column;
+import dev.tidemark.database.DatabaseFailure;
 import dev.tidemark.database.Quote;
 import dev.tidemark.database.Session;
 import dev.tidemark.load.Piece;
@@ -16,6 +17,9 @@ import java.util.stream.IntStream;
 final class BackfillKeys {
     private static final String UNKNOWN_NAME = "42";
     private static final String UNKNOWN_SCHEMA = "3F";
+
+    /** A bad value, or any fault in a statement but a lack of rights. */
+    private static final String MISTYPED = "22...|42(?!501)...";
 
     private final NetChangeRun attempt;
     private final Batching batching;
@@ -76,7 +80,15 @@ final class BackfillKeys {
                                 batching.where() == null
                                         ? attempt.parent.filter()
                                         : batching.where().with(properties));
-        return TempTables.copyOf(warehouse, attempt.parent.source(), query, columns);
+        try {
+            return TempTables.copyOf(warehouse, attempt.parent.source(), query, columns);
+        } catch (DatabaseFailure failure) {
+            throw failure.state().matches(MISTYPED)
+                    ? failure.adding(
+                            "Nothing was changed. Write the condition and the order as SQL over the columns of "
+                                    + attempt.parent.table() + ".")
+                    : failure;
+        }
     }
 
     /** The columns under the names and types that the queue gives the key. */

@@ -1,5 +1,7 @@
 package dev.tidemark.load.netchange;
 
+import static java.util.function.Predicate.not;
+
 import dev.tidemark.control.Counts;
 import dev.tidemark.database.Aside;
 import dev.tidemark.database.Quote;
@@ -53,15 +55,13 @@ final class KeyWriter {
             passing = asked.await().passing();
         }
         // One key can have two spellings, as 1.0 and 1.00 do, and then only the databases can tell which is which.
-
         if (!all.containsAll(compared) || !all.containsAll(passing)) {
             return compare(keys, passing);
         }
-        return compare(
-                        List.copyOf(compared),
-                        passing.stream().filter(compared::contains).toList())
-                .plus(copy(
-                        passing.stream().filter(key -> !compared.contains(key)).toList()));
+        List<List<String>> old = passing.stream().filter(compared::contains).toList();
+        List<List<String>> fresh =
+                passing.stream().filter(not(compared::contains)).toList();
+        return compare(List.copyOf(compared), old).plus(copy(fresh));
     }
 
     private Counts compare(List<List<String>> keys, List<List<String>> passing) {

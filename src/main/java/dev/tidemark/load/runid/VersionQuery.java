@@ -105,11 +105,14 @@ record VersionQuery(
         return staging.warehouse().number("select count(*) from (" + before("true") + ") present");
     }
 
-    /** Rows that differ only in ignored columns are ordered by those, so that it is always the same one that is stored. */
+    /**
+     * Rows that differ only in ignored columns are ordered by those, so that it is always the same one that is stored.
+     * The frame changes no result, and spares the server a search for each row's peers.
+     */
     private String withPrevious(String rows, String more) {
         return """
                 select *, lag(%1$s) over w as tm$previous, record_image_ne(%2$s, lag(%2$s) over w) as tm$changed%3$s
-                from (%4$s) s window w as (partition by %5$s order by %1$s%6$s)""".formatted(
+                from (%4$s) s window w as (partition by %5$s order by %1$s%6$s rows unbounded preceding)""".formatted(
                         layout.runId(),
                         Column.record("s", layout.tracked()),
                         more,

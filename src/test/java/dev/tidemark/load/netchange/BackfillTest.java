@@ -170,6 +170,9 @@ class BackfillTest extends Ledger {
         assertThat(misused("refresh", "ledger", "--only", "true; delete from ledger"))
                 .contains("--only", "one statement");
         assertThat(fails("refresh", "ledger", "--only", "boked > '2020-01-01'")).contains("boked");
+        assertThat(fails("backfill", "make", "ledger", "--order-by", "nope"))
+                .contains("nope", "the columns of public.ledger")
+                .doesNotContain("tidemark check");
 
         assertThat(tidemark("backfill", "status", "ledger").out()).contains("no backfill");
         assertThat(state()).isEqualTo("ok");
