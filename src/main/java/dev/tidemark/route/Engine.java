@@ -84,6 +84,11 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** Under the same lock as {@link #addRoutes}: a daemon's runs share one context. */
+    private synchronized void addUserRoutes() {
+        userRoutes.add(setup.get().config());
+    }
+
     static void load(CamelContext camel, String location) {
         try {
             PluginHelper.getRoutesLoader(camel).loadRoutes(ResourceHelper.resolveResource(camel, location));
@@ -100,7 +105,7 @@ public final class Engine implements AutoCloseable {
                     .flatMap(Step::work)
                     .forEach(work -> addRoutes(work.task().route()));
             if (steps.stream().flatMap(Step::leaves).anyMatch(step -> step.action() instanceof Step.UserRoute)) {
-                userRoutes.add(setup.get().config());
+                addUserRoutes();
             }
             Exchange done = send("direct:run", run);
             if (done.getException() != null) {

@@ -69,7 +69,7 @@ public final class UserRoutes {
     }
 
     /** Adds each file once, and again when it has been edited. */
-    synchronized void add(Config config) {
+    void add(Config config) {
         files(config).forEach(this::add);
     }
 
